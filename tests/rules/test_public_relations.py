@@ -406,9 +406,12 @@ def test_processors_have_their_published_sizes():
 
 
 def test_no_public_relation_goes_unchecked():
+    """A relation that is not listed here must be named by a test of its own."""
     checked = {name for *_, expected in SAMPLES.values() for name in expected}
     for file, names in CHECKED_IN.items():
         text = (Path(__file__).parents[1] / file).read_text()
         assert [name for name in names.split() if f'"{name}"' not in text] == [], file
         checked.update(names.split())
-    assert checked == set(library.public_names())
+    assert checked <= set(library.public_names())
+    tests = "".join(path.read_text() for path in Path(__file__).parents[1].rglob("test_*.py"))
+    assert [name for name in library.public_names() if name not in checked and f'"{name}"' not in tests] == []

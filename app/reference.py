@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from warplog.engine import Relation
 from warplog.ir.formats import FORMATS
 from warplog.rulebook.ruleset import FIXED_SET, Ruleset, place_of
+from warplog.rules.program import SOLVER_MARK
 
 ALL_FORMATS = ", ".join(FORMATS)
 _FORMATS = re.compile(r"^Formats: (.*?)\.?$", re.MULTILINE)
@@ -76,7 +77,7 @@ def _entry(rules: Ruleset, relation: Relation, shown: set[str]) -> Entry:
         relation.name,
         relation.signature,
         kind + ", stored" * (relation.name in FIXED_SET) + ", experimental" * bool(_EXPERIMENTAL.search(doc)),
-        " ".join(_EXPERIMENTAL.sub("", _FORMATS.sub("", doc)).split()),
+        " ".join(_EXPERIMENTAL.sub("", _FORMATS.sub("", SOLVER_MARK.sub("", doc))).split()),
         formats[1] if formats else ALL_FORMATS,
         _visible_dependencies(rules, relation, shown),
         place_of(relation.location),

@@ -5,6 +5,9 @@ import logging
 _log = logging.getLogger("warplog.engine")
 
 
-def announce(what: str, is_exempt: bool = False) -> None:
-    """Empty is nothing in particular. What `is_exempt` is no part of an evaluation, and should not count as one."""
-    _log.debug(what, extra={"is_exempt": is_exempt})
+def announce(what: str, is_exempt: bool = False, is_solving: bool = False) -> None:
+    """Empty is nothing in particular. What `is_exempt` is no part of an evaluation, and should not count as one.
+
+    A solver keeps to a budget of its own, so only a time limit that the user has chosen applies to it.
+    """
+    _log.debug(what, extra={"is_exempt": is_exempt, "is_solving": is_solving})

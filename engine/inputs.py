@@ -22,6 +22,7 @@ class Inputs:
         self.keys = keys
         self._facts = facts
         self._parent = parent
+        self._solved: dict[str, pa.Table] = {}
         self._first_layer = len(parent.program.layers) if parent else 0
         self.changed = self._changed_since(parent.program) if parent else set()
         """The relations that are new since the parent, or may have other rows."""
@@ -47,8 +48,14 @@ class Inputs:
     def _facts_of(self, relation: Relation) -> Mapping[str, pa.Table]:
         return self._parent._facts_of(relation) if self._parent and relation.layer < self._first_layer else self._facts
 
+    def answers_for(self, relation: Relation) -> dict[str, pa.Table]:
+        """Where the answer of its solver is kept, by id."""
+        return self._parent.answers_for(relation) if self._parent and relation.id not in self.changed else self._solved
+
     def is_given(self, relation: Relation) -> bool:
-        """Whether its rows are simply those in the facts: a plain input, or a stored result that is still valid."""
+        """Whether its rows are simply there: a plain input, a solver's answer, or a stored result still valid."""
+        if relation.solver and relation.id in self.answers_for(relation):
+            return True
         if relation.is_input:
             return not (relation.rules or relation.subsumptions or relation.choice or "eqrel" in relation.qualifiers)
         is_valid = relation.layer == 0 and relation.id not in self._extended
@@ -66,6 +73,8 @@ class Inputs:
         return () if self.is_given(relation) else relation.reads
 
     def rows(self, relation: Relation) -> pa.Table:
+        if relation.solver and relation.id in (answers := self.answers_for(relation)):
+            return answers[relation.id]
         facts = self._facts_of(relation)
         if relation.name not in facts:
             raise EngineError(f"{relation.location}: no rows were given for the input relation '{relation.name}'")

@@ -50,6 +50,8 @@ class Relation:
     subsumptions: tuple[Rule, ...] = field(default=(), repr=False)
     reads: tuple[str, ...] = field(default=(), repr=False)
     """`depends_on` as ids."""
+    solver: str = ""
+    """The Python function that finds its rows from those of `reads`."""
 
     @cached_property
     def id(self) -> str:
@@ -58,7 +60,7 @@ class Relation:
 
     @cached_property
     def is_input(self) -> bool:
-        return any(directive.action == "input" for directive in self.directives)
+        return not self.solver and any(directive.action == "input" for directive in self.directives)
 
     @property
     def is_output(self) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
-from warplog.engine import words
+from warplog.engine import solvers, words
 from warplog.engine.diagnostics import Diagnostic, UnsupportedError
 from warplog.engine.errors import EngineError
 from warplog.engine.evidence import Absence, Derivation, RuleCost, Value
@@ -77,6 +77,7 @@ class Session:
         from warplog.engine.souffle import driver, process
 
         self._asked |= {relation.id: relation for relation in wanted}
+        self._solve_for(wanted)
         engine = self._engine or "embedded"
         if engine == "embedded" and (refused := self._refusals(wanted)):
             if self._engine or not process.is_installed():
@@ -106,6 +107,7 @@ class Session:
             raise EngineError(f"{found.signature} has {len(found.columns)} columns, not {len(row)}")
         if refused := self._refusals([found]):
             raise UnsupportedError(refused)
+        self._solve_for([found])
         return self._embedded.why(found, row, key)
 
     def profile(self) -> list[RuleCost]:
@@ -117,6 +119,13 @@ class Session:
         if refused := self._refusals(asked):
             raise UnsupportedError(refused)
         return sorted(self._embedded.profile(asked), key=lambda cost: -cost.seconds)
+
+    def _solve_for(self, wanted: Iterable[Relation]) -> None:
+        for relation in self._inputs.needed(wanted):
+            if relation.solver and not self._inputs.is_given(relation):
+                fills = [each for each in self.program.definitions.values() if each.solver == relation.solver]
+                given = self.tables(relation.reads, base=True)
+                self._inputs.answers_for(relation).update(solvers.solve(fills, given, self._inputs.keys))
 
     def _refusals(self, wanted: Iterable[Relation]) -> list[Diagnostic]:
         if not (unsupported := self.program.unsupported):

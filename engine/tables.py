@@ -53,6 +53,15 @@ def split(relation: Relation, table: pa.Table, keys: int | None) -> tuple[Any, l
     return key_array, arrays
 
 
+def by_key(table: pa.Table, count: int) -> list[pa.Table]:
+    """The rows of each key, without it."""
+    keys = table.column(KEY_COLUMN).to_numpy()
+    rows = table.take(np.argsort(keys, kind="stable")) if count > 1 else table
+    lengths = np.bincount(keys, minlength=count)
+    starts = np.cumsum(lengths) - lengths
+    return [rows.slice(start, length).remove_column(0) for start, length in zip(starts, lengths, strict=True)]
+
+
 def _serves_as(type: pa.DataType, wanted: pa.DataType) -> bool:
     if wanted == pa.string():
         plain = type.value_type if isinstance(type, pa.DictionaryType) else type

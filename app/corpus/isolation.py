@@ -21,7 +21,7 @@ import traceback
 import weakref
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from shutil import rmtree
@@ -54,18 +54,21 @@ class Bounds:
     megabytes: float = DEFAULT_MEMORY_LIMIT
     counts_growth: bool = True
     """Whether only the memory that the work adds counts, rather than all of its process."""
+    times_solvers: bool = False
+    """Whether the seconds were chosen. The default ones are meant for rules."""
 
     @classmethod
     def of(cls, options: Options, workers_here: int) -> Bounds:
         """For reading and evaluating one file."""
         share = int(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * _MEMORY_SHARE / workers_here) >> 20
-        return cls(options.timeout or DEFAULT_TIMEOUT, options.memory_limit or share, counts_growth=False)
+        return replace(cls.given(options.timeout, options.memory_limit or share), counts_growth=False)
 
     @classmethod
     def given(cls, timeout: float | None, memory_limit: int | None) -> Bounds:
         """For one evaluation. None is the default."""
         options = Options(timeout=timeout, memory_limit=memory_limit)
-        return cls(options.timeout or DEFAULT_TIMEOUT, options.memory_limit or DEFAULT_MEMORY_LIMIT)
+        megabytes = options.memory_limit or DEFAULT_MEMORY_LIMIT
+        return cls(options.timeout or DEFAULT_TIMEOUT, megabytes, times_solvers=options.timeout is not None)
 
 
 DEFAULT_BOUNDS = Bounds()
@@ -122,8 +125,8 @@ class Worker:
                     self.activity = ""
                     hearers["step"](content)
                 elif kind == "activity":
-                    self.activity, is_exempt = content
-                    watch.pause(is_exempt)
+                    self.activity, is_exempt, is_solving = content
+                    watch.pause(is_exempt or (is_solving and not bounds.times_solvers), measures=not is_exempt)
                 elif kind == "ask":
                     watch.pause(True)
                     child.pipe.send(hearers["ask"](content))
@@ -203,6 +206,7 @@ class _Watch:
         self.has_begun = False
         self._deadline = self._next_measure = self._listed = math.inf
         self._paused: float | None = None
+        self._measures = True
         self._family: list[Any] = []
         self._baseline = 0
 
@@ -217,8 +221,10 @@ class _Watch:
         self.item, self.has_begun, self._deadline = item, True, now + self._bounds.seconds
         self._child.steps += 1
 
-    def pause(self, is_paused: bool) -> None:
+    def pause(self, is_paused: bool, measures: bool = False) -> None:
+        """The clock, and unless it still `measures`, the watch on memory."""
         now = time.monotonic()
+        self._measures = measures or not is_paused
         if self._paused is not None:
             self._deadline += now - self._paused
         self._paused = now if is_paused else None
@@ -233,7 +239,7 @@ class _Watch:
         if self._paused is None and now > self._deadline:
             amount = f"{bounds.seconds:g} s"
             raise StoppedError(f"went past the timeout of {amount}", self.item, True, f"time limit of {amount}")
-        if self._paused is None and now >= self._next_measure:
+        if self._measures and now >= self._next_measure:
             room = bounds.megabytes - (self._megabytes() - self._baseline)
             self._next_measure = now + max(room / _FASTEST_GROWTH, _SHORTEST_WAIT)
             if room < 0:
@@ -347,7 +353,8 @@ def ask(question: object) -> Any:
 class _Activity(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         assert _supervisor
-        _supervisor.send(("activity", (record.getMessage(), getattr(record, "is_exempt", False))))
+        marks = (getattr(record, mark, False) for mark in ("is_exempt", "is_solving"))
+        _supervisor.send(("activity", (record.getMessage(), *marks)))
 
 
 def serve(descriptor: int) -> None:

@@ -7,7 +7,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-KEY = "_key"
+from warplog.engine.tables import KEY_COLUMN, by_key
+
+KEY = KEY_COLUMN
+split = by_key
+"""The inverse of `keyed`."""
 
 Numbers = NDArray[np.integer[Any]]
 
@@ -25,15 +29,6 @@ def with_keys(rows: pa.Table, lengths: Sequence[int]) -> pa.Table:
     """`lengths` says how many of the rows each file has."""
     keys = pa.array(np.repeat(np.arange(len(lengths), dtype=np.int32), lengths))
     return rows.add_column(0, KEY, keys) if rows.num_columns else pa.table({KEY: keys})
-
-
-def split(table: pa.Table, count: int) -> list[pa.Table]:
-    """The inverse of `keyed`."""
-    keys = numbers(table, KEY)
-    rows = table.take(np.argsort(keys, kind="stable")) if count > 1 else table
-    lengths = np.bincount(keys, minlength=count)
-    starts = np.cumsum(lengths) - lengths
-    return [rows.slice(start, length).remove_column(0) for start, length in zip(starts, lengths, strict=True)]
 
 
 def row_order(columns: Sequence[NDArray[Any]]) -> Numbers:

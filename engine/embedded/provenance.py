@@ -88,7 +88,7 @@ def _instances(probe: Probe, goal: Node, given: Callable[[Relation], str]) -> li
             if row in wanted[rule.relation]:
                 instances.append(_Instance((rule.relation, row), (), _Open(rule, (), (), [], ()), ()))
         for id in stratum:
-            if relations[id].is_input and wanted[id]:
+            if (relations[id].is_input or relations[id].solver) and wanted[id]:
                 rows = probe.among(given(relations[id]), wanted[id]) if rules else wanted[id]
                 instances += [_Instance((id, row), (), None, ()) for row in sorted(rows)]
             own = [each for each in opened if each.rule.relation == id]

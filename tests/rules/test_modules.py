@@ -14,7 +14,7 @@ from warplog.ir import parse
 from warplog.ir.formats import FORMATS
 from warplog.results.columns import keyed
 from warplog.rules import DIRECTORY
-from warplog.rules.program import shipped
+from warplog.rules.program import attach_solvers, shipped
 
 PATHS = sorted(DIRECTORY.resolve().rglob("*.dl"))
 each_file = pytest.mark.parametrize("path", PATHS, ids=lambda path: str(path.relative_to(DIRECTORY.resolve())))
@@ -102,6 +102,7 @@ def rows(session, names):
 @each_file
 def test_a_file_alone_means_what_it_means_in_the_whole(path):
     alone, (tables, keys) = load([Source.read(path)]), facts()
+    attach_solvers(alone)
     for name, relation in alone.definitions.items():
         assert len(relation.rules) == len(shipped().definitions[name].rules), name
     if outputs := [name for name, each in alone.definitions.items() if each.is_output and file_of(each) == path]:

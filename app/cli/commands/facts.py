@@ -37,9 +37,15 @@ def facts(
     folders = folder_names(list(analysis.done.values())) if Path(path).is_dir() else dict.fromkeys(analysis.done, "")
     check_outputs(out / folder for folder in folders.values())
     lacking: set[str] = set()
+    solved = {
+        relation.name: {each.name for each in analysis.rules.inputs_behind([relation])}
+        for relation in analysis.rules.base.definitions.values()
+        if relation.solver
+    }
     for view in file_views(analysis):
         lacking |= fact_schemas().keys() - view.facts.keys()
-        write_fact_files(view.facts, out / folders[view.file])
+        answers = view.raw(*(name for name, needs in solved.items() if needs <= view.facts.keys()))
+        write_fact_files({**view.facts, **answers}, out / folders[view.file])
     note(f"Wrote the facts of {counted(len(analysis.done), 'file')} to {out}")
     if lacking:
         note(f"warning: this run was stored without the facts {', '.join(sorted(lacking))}; analyze its files again")

@@ -111,6 +111,8 @@ class _Tree:
 def _absence(absence: Absence, spell: Speller) -> list[str]:
     relation = absence.fact.relation
     if not absence.misses:
+        if relation.solver:
+            return [f"A solver fills {relation.name}, and found no such row."]
         if relation.subsumptions:
             return ["A rule derives it, and another row subsumes it."]
         return [f"{relation.name} {'is an input, and has no such row' if relation.is_input else 'has no rules'}."]

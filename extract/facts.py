@@ -8,6 +8,7 @@ from itertools import compress, count
 import pyarrow as pa
 
 from warplog.extract.control_flow import export_control_flow
+from warplog.extract.details import export_details
 from warplog.extract.instructions import export_instructions, export_operations
 from warplog.extract.numbering import Numbering
 from warplog.extract.tables import TableBuilder
@@ -41,6 +42,7 @@ def extract(module: Module, functions: Iterable[Function] | None = None, *, defe
         _export_functions,
         export_instructions,
         export_operations,
+        export_details,
         export_values,
         export_types,
         export_registers,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count, islice
 from operator import attrgetter
@@ -63,7 +64,7 @@ class Numbering:
         self.blocks = Index(chain.from_iterable(function.blocks for function in self.functions))
         self.instructions: Index[Instruction] = Index(())
         self.values: Index[Value] = Index(())
-        self.listing = listing = listing or self._list_model()
+        self.listing = listing = self._with_constant_parts(listing or self._list_model())
         self.local_count = int(listing.local_counts.sum())
         self.operations = Index(listing.operations)
         subjects = (operation.subject for operation in self.operations if operation.subject)
@@ -105,6 +106,34 @@ class Numbering:
             value_types=value_types,
             value_names=_each("name", values),
         )
+
+    def _with_constant_parts(self, listing: Listing) -> Listing:
+        """Numbers the values that only others name, such as the elements of a vector."""
+        known, parts = listing.values, dict[Value, int]()
+        pending = list(filter(attrgetter("detail"), known))
+        while pending:
+            named = (part for value in pending if value.detail for part in value.detail.parts())
+            pending = list(dict.fromkeys(part for part in named if part not in known and part not in parts))
+            parts.update(zip(pending, count(len(listing.value_types) + len(parts))))
+        if not parts:
+            return listing
+        if self.values:
+            self.values.add(parts)
+        types, names = Index(listing.types), listing.value_names
+        value_types = np.concatenate([listing.value_types, types.add(part.type for part in parts)])
+        return replace(
+            listing,
+            values={**known, **parts},
+            types=types.items,
+            value_types=value_types,
+            value_names=lambda: [*islice(names(), len(listing.value_types)), *(part.name for part in parts)],
+        )
+
+    def described_values(self) -> dict[Value, int]:
+        """Those that can have a detail or a literal."""
+        values = self.listing.values
+        shared = islice(values, len(values) - (len(self.listing.value_types) - self.local_count), None)
+        return {value: values[value] for value in chain(*(each.arguments for each in self.functions), shared)}
 
     def _local_values(self, block_lengths: Column, results: list[Sequence[Value]]) -> list[list[Value]]:
         """For each function, given the results of each instruction."""

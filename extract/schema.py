@@ -7,7 +7,7 @@ import pyarrow as pa
 from warplog.rules.program import shipped
 
 # Every other type is an entity's. Those are counted from 0, and narrow columns are faster.
-_PLAIN_TYPES: dict[str, pa.DataType] = {"symbol": pa.string(), "number": pa.int64()}
+_PLAIN_TYPES: dict[str, pa.DataType] = {"symbol": pa.string(), "number": pa.int64(), "float": pa.float64()}
 
 
 @cache

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from warplog.extract.schema import fact_schemas
 
-Cells = NDArray[Any] | Sequence[int | str]
+Cells = NDArray[Any] | Sequence[int | float | str]
 
 # Arrow takes as long to start an array as to fill it with this many cells, so shorter ones wait for other files.
 _WORTH_PACKING = 500
@@ -78,7 +78,7 @@ class TableBuilder(Mapping[str, pa.Table]):
         elif len(columns[0]):
             self._columns[name] = columns
 
-    def rows(self, name: str, rows: Iterable[tuple[int | str, ...]]) -> None:
+    def rows(self, name: str, rows: Iterable[tuple[int | float | str, ...]]) -> None:
         if distinct := dict.fromkeys(rows):
             self.columns(name, *zip(*distinct, strict=True))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from warplog.ir.details import ValueDetail
 from warplog.ir.operations import Operation
 from warplog.ir.types import Type
 
@@ -46,6 +47,7 @@ class Value:
     bank: str | None = None
     """Where the format has already chosen one."""
     native: object = None
+    detail: ValueDetail | None = None
 
 
 class AccessKind(StrEnum):

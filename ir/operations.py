@@ -1,30 +1,8 @@
 """What an instruction does, apart from its operands.
 
-Every reader maps its own instructions onto one vocabulary of opcodes, with these operands:
-
-    br              nothing, or a condition; blocks: the target, or the true then the false one
-    switch          the selector, then a constant per case; blocks: the default, then one per case
-    ret             nothing, or the result
-    unreachable     nothing
-    exit            any other way out of the function, such as discarding a fragment
-    phi             a value per predecessor; blocks: those predecessors, each once
-    call            the arguments, then the callee if it is indirect
-    asm             the arguments
-    alloca          nothing, or an element count; it then holds an array, of length 0 if the count is no constant
-    load            the address
-    store           the value, then the address
-    atomic          the address, then the rest
-    getelementptr   the base, then the indices
-    select          the condition, the true value, the false value
-    extractelement  the vector, the index
-    insertelement   the vector, the element, the index
-    shufflevector   two vectors; the elements are `immediates`, -1 for an undefined one
-    extractvalue, insertvalue   the aggregate, then the new part; the path is `immediates`
-    add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg icmp fcmp
-    trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast addrspacecast
-    freeze copy fence
-    debug           values that a debugger may show; never uses, and never exported as facts
-    other           anything else; `mnemonic` says what
+Every reader maps its own instructions onto the opcodes of `vocabulary.py`, which lists their operands. The elements of
+a shufflevector (-1 for an undefined one) and the path of an extractvalue or insertvalue are `immediates`. One more
+opcode, `debug`, holds values that a debugger may show; those are never uses, and never exported as facts.
 """
 
 from __future__ import annotations
@@ -33,6 +11,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from warplog.ir.details import NO_DETAIL, Detail
 from warplog.ir.types import Type
 
 
@@ -64,6 +43,7 @@ class Trait(StrEnum):
     BORROWS = "borrows"  # uses the addresses among its operands only to reach memory, and keeps none
     RETURNS_TWICE = "returns_twice"  # control may come back to it by a way that is no edge
     ASSUMED_SIZE = "assumed_size"  # allocates a type whose size depends on a target that the module does not name
+    IMPLIED = "implied"  # no instruction of the input: a step of one, or something that SSA form needs
     LIFETIME_START = "lifetime_start"
     LIFETIME_END = "lifetime_end"
 
@@ -73,6 +53,7 @@ class Operation:
     """Shared by all the instructions that differ only in their operands."""
 
     opcode: str
+    """Its form, by which passes and writers know it. An intrinsic is a `call`, whatever `detail` names it."""
     mnemonic: str
     """The format's own name for it."""
     effects: frozenset[Effect] = frozenset()
@@ -89,3 +70,4 @@ class Operation:
     align: int = 0
     immediates: tuple[int, ...] = ()
     native: object = None
+    detail: Detail = NO_DETAIL

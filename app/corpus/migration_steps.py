@@ -107,4 +107,8 @@ _FROM_1: dict[str, str | None] = {
     "source_file": "select _key, source, '' as directory, '' as checksum from {source_line} where false",
 }
 
-STEPS = [_FROM_1]
+_FROM_2: dict[str, str | None] = {
+    "operation_name": "select _key, operation, opcode from {operation} where false",
+}
+
+STEPS = [_FROM_1, _FROM_2]

@@ -1,0 +1,126 @@
+"""What an operation or a value means, beyond what passes and writers need. Its words are those of `vocabulary.py`.
+
+A `position` counts an instruction's operands from 0. All of it is optional: what a reader leaves out is not known.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from warplog.ir.types import Space
+
+if TYPE_CHECKING:
+    from warplog.ir.model import Value
+
+UNKNOWN_SIZE = -1
+
+
+class Index(NamedTuple):
+    """Adds the operand at `position`, which may be a constant, times `stride` bytes."""
+
+    position: int
+    stride: int
+
+
+class Step(NamedTuple):
+    """The result is an address in the same object as the operand at `base`."""
+
+    base: int = 0
+    offset: int | None = 0
+    """None if the distance is not known."""
+    indices: tuple[Index, ...] = ()
+
+
+class Touch(NamedTuple):
+    """A read or a write. An atomic update or a copy has one of each."""
+
+    address: int
+    """The position of a pointer, a descriptor or an image."""
+    kind: str
+    bytes: int = UNKNOWN_SIZE
+    align: int = 1
+    offset: int | None = 0
+    """From the address to the first byte. None if that is not known."""
+    indices: tuple[Index, ...] = ()
+    space: Space | None = None
+    """Where the address's type does not say."""
+    condition: int | None = None
+    """The position of a boolean, or a vector of them, that must be true."""
+    stored: int | None = None
+    """The position of the value that is written."""
+    length: int | None = None
+    """The position of the number of bytes."""
+
+
+class Builtin(NamedTuple):
+    """A value is this built-in; or, with an `offset`, it is the address of a record that holds it there in `bytes`."""
+
+    name: str
+    dimension: int = 0
+    offset: int | None = None
+    bytes: int = 0
+
+
+class Fence(NamedTuple):
+    scope: str
+    space: Space
+
+
+class Atomic(NamedTuple):
+    operation: str
+    ordering: str
+    scope: str
+
+
+class Detail(NamedTuple):
+    """Of an operation. Instructions whose details differ, as by a constant operand, need operations of their own."""
+
+    opcode: str | None = None
+    """What users see in place of the operation's own, such as `fma` for a `call`."""
+    flops: int | None = None
+    """For each lane, where the opcode and the length of the result do not tell."""
+    flags: tuple[str, ...] = ()
+    bounds: tuple[int, int] | None = None
+    """Of an integer result: signed and inclusive."""
+    step: Step | None = None
+    """A cast of a pointer needs none."""
+    touches: tuple[Touch, ...] | None = None
+    """All that it does to the program's memory. None: whatever its effects allow, unless it is a barrier or fence."""
+    access_properties: tuple[str, ...] = ()
+    builtins: tuple[Builtin, ...] = ()
+    barrier: str | None = None
+    """Its scope. The memory that it orders is in `fences`."""
+    barrier_properties: tuple[str, ...] = ()
+    fences: tuple[Fence, ...] = ()
+    atomic: Atomic | None = None
+
+
+NO_DETAIL = Detail()
+
+
+class Variable(NamedTuple):
+    space: Space
+    bytes: int
+    """0 if the launch gives the size."""
+    initializer: Value | None = None
+
+
+class ValueDetail(NamedTuple):
+    """Of a constant, a global or an argument. The values that it names get facts too, though nothing reads them."""
+
+    real: float | None = None
+    elements: tuple[Value, ...] = ()
+    base: Value | None = None
+    """A constant address lies `offset` bytes past this one; None is a distance that is not known."""
+    offset: int | None = 0
+    variable: Variable | None = None
+    specialization: int | None = None
+    """The id of a specialization constant, or -1 if it is computed from others. It has no `literal`."""
+    default: Value | None = None
+    """The plain constant that it is unless the application says otherwise."""
+    bounds: tuple[int, int] | None = None
+    builtins: tuple[Builtin, ...] = ()
+
+    def parts(self) -> list[Value]:
+        others = (self.base, self.default, self.variable.initializer if self.variable else None)
+        return [*self.elements, *filter(None, others)]

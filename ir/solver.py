@@ -29,7 +29,7 @@ class Solver:
         else:
             solver.add(*conditions)
         verdict = solver.check()
-        self.spent = dict(solver.statistics()).get("rlimit count", self.spent)
+        self.spent = dict(list(solver.statistics())).get("rlimit count", self.spent)
         if verdict != z3.sat:
             return Answer(False if verdict == z3.unsat else None, {})
         model = solver.model()

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from importlib.metadata import PackageNotFoundError, files, version
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ MAX_SECONDS = 280
 _LEVEL = 3
 # The driver supplies these, and LLVM the last.
 _CUDA_CALLS = frozenset({"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"})
+_PTXAS_INFO = re.compile(r"^(?:ptxas info| +\d+ bytes stack frame).*\n", re.MULTILINE)
 _CACHE = "compiled"
 
 
@@ -41,11 +43,13 @@ class _Output(NamedTuple):
     compiler: str
     content: bytes
     fault: str = ""
+    report: str = ""
+    """What `ptxas -v` printed."""
 
 
 def compiled(module: Module, *, stop_before: str | None = None) -> bytes:
     """Assembly, or machine IR as it stands before the pass `stop_before`. Raises IRError."""
-    return _by_llvm(module, None, stop_before).content
+    return by_llvm(module, None, stop_before).content
 
 
 def measure(module: Module) -> Built:
@@ -54,16 +58,15 @@ def measure(module: Module) -> Built:
     if module.format != "llvm" or module.built.kernels or not kernels:
         return module.built
     built = Built(problems=list(module.built.problems))
-    is_amd = kernels[0].target.architecture == "amdgcn"
     try:
-        ptxas = None if is_amd else _find_ptxas()
+        ptxas = None if kernels[0].target.architecture == "amdgcn" else find_ptxas()
         codegen.compilation(module, only=())
     except IRError as error:
         _give_up(built, kernels, _cause(error, module))
         return built
     groups = []
     for group in call_groups(module.functions):
-        lacking = dict(_lacking(group, () if is_amd else _CUDA_CALLS))
+        lacking = dict(lacking_callees(group))
         for kernel in filter(lacking.__contains__, kernels):
             _give_up(built, [kernel], f"the module lacks the callee '{lacking[kernel]}'")
         if any(each.is_kernel and each not in lacking for each in group):
@@ -106,8 +109,9 @@ def _cause(error: IRError, module: Module) -> str:
     return str(error).removeprefix(f"{module.path}: ").removesuffix("; write IR instead")
 
 
-def _lacking(group: Sequence[Function], supplied: Collection[str]) -> Iterator[tuple[Function, str]]:
+def lacking_callees(group: Sequence[Function]) -> Iterator[tuple[Function, str]]:
     """The functions that come to call one with no body, each with such a callee. Linking would change their figures."""
+    supplied = () if group[0].target.architecture == "amdgcn" else _CUDA_CALLS
     callees = {
         function: {
             operation.callee
@@ -126,17 +130,19 @@ def _lacking(group: Sequence[Function], supplied: Collection[str]) -> Iterator[t
 
 
 def _figures(module: Module, only: Collection[Function] | None, ptxas: str | None) -> tuple[str, dict[str, Kernel]]:
-    compiler, assembly, _ = _by_llvm(module, only)
+    compiler, assembly, *_ = by_llvm(module, only)
     if ptxas:
-        assembler, cubin, _ = _by_ptxas(module, assembly, ptxas)
+        assembler, cubin, *_ = by_ptxas(module, assembly, ptxas)
         return f"{compiler} and {assembler}", reader.kernels(cubin, module.path)
     if b".amdgpu_metadata" in assembly:
         return compiler, reader.kernels(assembly, module.path)
     return compiler, {each.name: each for each in amd.in_comments(assembly.decode(errors="replace"))}
 
 
-def _by_llvm(module: Module, only: Collection[Function] | None, stop_before: str | None = None) -> _Output:
-    job = replace(codegen.compilation(module, only=only), level=_LEVEL, stop_before=stop_before, seconds=MAX_SECONDS)
+def by_llvm(
+    module: Module, only: Collection[Function] | None, stop_before: str | None = None, level: int = _LEVEL
+) -> _Output:
+    job = replace(codegen.compilation(module, only=only), level=level, stop_before=stop_before, seconds=MAX_SECONDS)
 
     def run() -> _Output:
         try:
@@ -151,7 +157,7 @@ def _by_llvm(module: Module, only: Collection[Function] | None, stop_before: str
     return _through_cache(module, [version("llvmlite"), repr(job)], run)
 
 
-def _by_ptxas(module: Module, ptx: bytes, program: str) -> _Output:
+def by_ptxas(module: Module, ptx: bytes, program: str) -> _Output:
     target = re.search(rb"^\.target (\w+)", ptx, re.MULTILINE)
     assert target
 
@@ -159,17 +165,17 @@ def _by_ptxas(module: Module, ptx: bytes, program: str) -> _Output:
         try:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "module.ptx").write_bytes(ptx)
-                command = [program, f"--gpu-name={target[1].decode()}", "module.ptx", "-o", "module.cubin"]
+                command = [program, "-v", f"--gpu-name={target[1].decode()}", "module.ptx", "-o", "module.cubin"]
                 done = subprocess.run(command, cwd=folder, capture_output=True, timeout=MAX_SECONDS)
-                said = " ".join((done.stderr + done.stdout).decode(errors="replace").strip().split("\n")[0].split())
+                report = (done.stderr + done.stdout).decode(errors="replace")
+                said = " ".join(_PTXAS_INFO.sub("", report).strip().split("\n")[0].split())
                 if done.returncode < 0 or "out of memory" in said.lower():
                     raise IRError.at(module.path, None, f"ptxas was stopped: {said or f'signal {-done.returncode}'}")
                 if done.returncode:
                     return _Output("", b"", f"ptxas failed: {said.removeprefix('ptxas ')}")
                 release = re.search(rb"V([\d.]+)", subprocess.run([program, "--version"], capture_output=True).stdout)
-                return _Output(
-                    f"ptxas {release[1].decode()}" if release else "ptxas", Path(folder, command[-1]).read_bytes()
-                )
+                name = f"ptxas {release[1].decode()}" if release else "ptxas"
+                return _Output(name, Path(folder, command[-1]).read_bytes(), report=report)
         except subprocess.TimeoutExpired:
             raise IRError.at(module.path, None, f"ptxas took over {MAX_SECONDS} seconds") from None
         except OSError as error:
@@ -183,19 +189,25 @@ def _by_ptxas(module: Module, ptx: bytes, program: str) -> _Output:
 def _through_cache(module: Module, key: list[str], run: Callable[[], _Output]) -> _Output:
     """What `run` raises may not happen again, so it is not kept."""
 
-    def packed() -> tuple[str, bytes, str]:
+    def packed() -> tuple[str, bytes, str, str]:
         if sys.stderr.isatty():
-            note(f"Compiling {module.path} to find its registers; --no-measure skips this")
-        compiler, content, fault = run()
-        return compiler, zlib.compress(content, 1), fault
+            _announce(module.path)
+        compiler, content, fault, report = run()
+        return compiler, zlib.compress(content, 1), fault, report
 
-    compiler, content, fault = cache.cached(_CACHE, key, packed)
-    if fault:
-        raise Refused.at(module.path, None, fault)
-    return _Output(compiler, zlib.decompress(content))
+    output = _Output(*cache.cached(_CACHE, [*_Output._fields, *key], packed))
+    if output.fault:
+        raise Refused.at(module.path, None, output.fault)
+    return output._replace(content=zlib.decompress(output.content))
 
 
-def _find_ptxas() -> str:
+@lru_cache(maxsize=64)
+def _announce(path: str) -> None:
+    """Once, though `lower` compiles several versions."""
+    note(f"Compiling {path} to find its registers; --no-measure skips this")
+
+
+def find_ptxas() -> str:
     """That of the user's own toolkit goes first."""
     if found := shutil.which("ptxas"):
         return os.path.abspath(found)

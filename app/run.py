@@ -68,6 +68,34 @@ class Run:
         functions = [function] if isinstance(function, str) else list(function)
         return Run(self._analysis.filtered(list(map(as_text, path_list(file))), functions))
 
+    def lint(
+        self,
+        select: str | Iterable[str] = (),
+        ignore: str | Iterable[str] = (),
+        *,
+        baseline: StrPath | None = None,
+        jobs: int = 1,
+    ) -> pd.DataFrame:
+        """The findings of `warplog lint`: a row for each file and place in the source, less the silenced ones."""
+        from warplog.lint.driver import lint_run
+        from warplog.lint.findings import as_table
+
+        return as_table(lint_run(self._analysis, select, ignore, baseline, jobs).findings).to_pandas()
+
+    def sarif(
+        self,
+        select: str | Iterable[str] = (),
+        ignore: str | Iterable[str] = (),
+        *,
+        baseline: StrPath | None = None,
+        jobs: int = 1,
+    ) -> str:
+        """The same findings as the text of a SARIF file."""
+        from warplog.lint.driver import lint_run
+        from warplog.lint.sarif import sarif_text
+
+        return sarif_text(lint_run(self._analysis, select, ignore, baseline, jobs))
+
     def why(self, fact: str) -> str:
         """How the rules derive a row such as `live_in(%loop, %x)`, or where each of them stops. `_` fits anything."""
         from warplog.views.why import why

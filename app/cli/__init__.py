@@ -9,7 +9,7 @@ from warplog.corpus.startup import do_without_pandas, tune_process
 from warplog.errors import user_errors
 
 # These print Arrow tables, and start a third faster for not importing pandas.
-_WITHOUT_PANDAS = ("analyze", "query", "lower", "explain", "report", "facts", "relations", "why")
+_WITHOUT_PANDAS = ("analyze", "query", "lint", "lower", "explain", "report", "facts", "relations", "why")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from warplog.cli.commands import analyze, datalog, diff, explain, facts, lower, query, relations, report, why
+from warplog.cli.commands import analyze, datalog, diff, explain, facts, lint, lower, query, relations, report, why
 from warplog.cli.terminal import write
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "analyze": analyze.analyze,
     "query": query.query,
+    "lint": lint.lint,
     "lower": lower.lower,
     "explain": explain.explain,
     "report": report.report,

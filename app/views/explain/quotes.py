@@ -25,6 +25,7 @@ _MAX_WIDTH = 100
 class _Text(NamedTuple):
     lines: Sequence[bytes] = ()
     remark: str = ""
+    path: Path | None = None
 
 
 class Quotes:
@@ -35,10 +36,16 @@ class Quotes:
         self._texts: dict[str, _Text] = {}
 
     def line(self, source: str, number: int) -> str | None:
+        whole = self.whole_line(source, number)
+        return whole and whole.replace("\t", " ").strip()[:_MAX_WIDTH]
+
+    def whole_line(self, source: str, number: int) -> str | None:
         lines = self._text(source).lines
-        if not 0 < number <= len(lines):
-            return None
-        return lines[number - 1].decode("utf-8-sig", "replace").replace("\t", " ").strip()[:_MAX_WIDTH]
+        return lines[number - 1].decode("utf-8-sig", "replace").rstrip() if 0 < number <= len(lines) else None
+
+    def path(self, source: str) -> Path | None:
+        """Of the file that is quoted."""
+        return self._text(source).path
 
     def remark(self, source: str) -> str:
         """Why a file that is there is not quoted, or may be misquoted."""
@@ -58,7 +65,7 @@ class Quotes:
             lines = data.split(b"\n")
             if _has_checksum(data, checksum) if checksum else self._fits(source, lines):
                 is_newer = not checksum and module.exists() and path.stat().st_mtime > module.stat().st_mtime
-                return _Text(lines, f"{path} is newer than the IR, so its lines may have changed." * is_newer)
+                return _Text(lines, f"{path} is newer than the IR, so its lines may have changed." * is_newer, path)
             found = (
                 found
                 if found.remark

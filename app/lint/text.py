@@ -1,0 +1,71 @@
+"""Findings as a compiler prints them, and the summary."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from warplog import symbols
+from warplog.cli.terminal import counted, printable
+from warplog.corpus.status import DONE
+from warplog.lint.findings import SEVERITIES, Finding, Outcome, Place
+
+_WIDTH = 140
+_MARGIN = 6
+
+
+def finding_lines(finding: Finding) -> Iterator[str]:
+    place = finding.place
+    lines = [f"{_where(finding.file, place)}: {finding.severity}: {finding.message} [{finding.check}]", *_quote(place)]
+    for other, label in finding.related:
+        lines += [f"{_where(finding.file, other)}: note: {label}", *_quote(other)]
+    said = [f"in {symbols.short(place.function)} of {finding.file}"] if place.source else []
+    files = {each.file for each in finding.copies} - {finding.file}
+    functions = {each.function for each in finding.copies} - {place.function}
+    if others := [
+        counted(len(each), f"other {noun}") for each, noun in ((functions, "function"), (files, "file")) if each
+    ]:
+        said.append(f"and in {' and '.join(others)}")
+    if not place.source and len(finding.copies) > 1:
+        said.append(f"and {len(finding.copies) - 1:,} more like it in this function")
+    if said:
+        lines.append(f"{'':{_MARGIN}} = {', '.join(said)}")
+    return map(printable, lines)
+
+
+def unknown_lines(outcome: Outcome) -> Iterator[str]:
+    for file, place, reason in outcome.unknowns:
+        yield f"{_where(file, place)}: unknown: races in {symbols.short(place.function)}: {reason}"
+
+
+def summary_lines(outcome: Outcome, shown: Sequence[Finding], lists_unknown: bool) -> Iterator[str]:
+    done = [each for each in outcome.files if each.status == DONE]
+    if binaries := sum(each.format == "built" for each in done):
+        yield f"note: of {counted(binaries, 'file')} of machine code, only spills can be checked"
+    if any(not each.place.source and each.place.instruction for each in shown):
+        yield "note: compile with -g or -gline-tables-only to get places in the source"
+    if verdicts := Counter(verdict for _, _, verdict in outcome.verdicts):
+        hint = " (--show-unknown says why)" if verdicts["unknown"] and not lists_unknown else ""
+        yield (
+            f"Races: {counted(verdicts['free'], 'kernel')} proved free, {verdicts['race']:,} with a race, "
+            f"{verdicts['unknown']:,} unknown{hint}"
+        )
+    severities = Counter(each.severity for each in shown)
+    parts = [", ".join(counted(severities[each], each) for each in SEVERITIES) + f" in {counted(len(done), 'file')}"]
+    parts += [f"{amount:,} silenced by {means}" for means, amount in sorted(outcome.silenced.items()) if amount]
+    if unchecked := len(outcome.files) - len(done):
+        parts.append(f"{counted(unchecked, 'file')} could not be checked")
+    yield "; ".join(parts)
+
+
+def _where(file: str, place: Place) -> str:
+    return place.label if place.source else f"{file}: {place.label}"
+
+
+def _quote(place: Place) -> Iterator[str]:
+    if not place.code:
+        return
+    before = place.characters_before
+    start = max(before - _WIDTH // 2, 0) if before > _WIDTH else 0
+    code = place.code.replace("\t", " ")
+    yield f"{place.line or '':>{_MARGIN}} | {code[start : start + _WIDTH]}"
+    if place.column:
+        yield f"{'':{_MARGIN}} | {' ' * len(printable(code[start:before]))}^"

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from typing import cast
 
 from warplog.ir.errors import IRError
@@ -34,14 +35,14 @@ def assemble(text: bytes, path: str) -> bytes:
     return done.stdout
 
 
-def restore_names(module: Module, binary: Binary, text: bytes) -> None:
+def restore_names(module: Module, binary: Binary, shared: Iterable[Value], text: bytes) -> None:
     """Call ids what the text calls them. The assembler keeps the numbered ones, and numbers the rest."""
     spelled = [name.decode(errors="replace") for name in _DEFINITION.findall(text) if name]
     numbers = [f"%{each[RESULT_AT[each[0] & 0xFFFF]]}" for each in binary.instructions if each[0] & 0xFFFF in RESULT_AT]
     if len(spelled) != len(numbers) or spelled == numbers:
         return
     names = dict(zip(numbers, spelled, strict=True))
-    named: set[Block | Value] = set()
+    named: set[Block | Value] = set(shared)
     for function in module.functions:
         named.update(function.arguments, function.blocks)
         for instruction in function.instructions():

@@ -180,9 +180,13 @@ class BodyReader:
         if template.implied:
             operands.insert(*template.implied)
         text = template.text % template.shown(words)
-        if template.type is None or template.type.kind is _VOID:
+        type_ = template.type
+        if template.site:
+            operation, type_ = self._maker.for_operands(operation, template.site, operands)
+        if type_ is None or type_.kind is _VOID:
             return Instruction(operation, (), operands, (), text, None, words)
         result = values[words[2]]
+        result.type = type_
         if operation.opcode == "getelementptr" and operands[0] in self._memory:
             self._memory[result] = self._memory[operands[0]]
             if operands[0].type.space is _CONSTANT and result.type.space is Space.GLOBAL:

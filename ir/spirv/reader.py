@@ -12,26 +12,25 @@ from warplog.ir.spirv.binary import Binary, decode
 from warplog.ir.spirv.bodies import BodyReader
 from warplog.ir.spirv.builder import Builder
 from warplog.ir.spirv.declarations import Declarations
+from warplog.ir.spirv.globals import describe_globals
 from warplog.ir.spirv.grammar import OP, Malformed
 from warplog.ir.spirv.notes import MAX_FACT, take_notes
 from warplog.ir.spirv.source import Body
 from warplog.ir.spirv.templates import OperationMaker
 from warplog.ir.spirv.types import DEFAULT_SUBGROUP_SIZE
 
-# A module rarely says how wide a subgroup is. This is the commonest width.
-
 
 def parse(data: bytes, path: str) -> Module:
     if not path.lower().endswith(".spvasm"):
-        return _read(decode(data, path))
-    binary = decode(assemble(data, path), path)
-    module = _read(binary)
-    restore_names(module, binary, data)
+        return _read(Declarations(decode(data, path)))
+    declarations = Declarations(decode(assemble(data, path), path))
+    module = _read(declarations)
+    restore_names(module, declarations.binary, declarations.values.values(), data)
     return module
 
 
-def _read(binary: Binary) -> Module:
-    declarations = Declarations(binary)
+def _read(declarations: Declarations) -> Module:
+    binary = declarations.binary
     bodies = _read_declarations(binary, declarations)
     heads = {binary.instructions[body.start][2]: body for body in bodies}
     names = _function_names(declarations, list(heads))
@@ -90,6 +89,7 @@ def _read_declarations(binary: Binary, declarations: Declarations) -> list[Body]
         raise binary.error(end, "the file is cut off, or is no whole module: it has no OpMemoryModel")
     declarations.close_annotations(end)
     declarations.find_volatile_storage()
+    describe_globals(declarations)
     return bodies
 
 

@@ -1,15 +1,18 @@
 """Operations, each with the recipe that turns its words into an instruction and back."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import cast
 
+from warplog.ir.details import NO_DETAIL, Detail
 from warplog.ir.model import Value
 from warplog.ir.operations import Effect, Operation, Trait
+from warplog.ir.spirv.addresses import follow
 from warplog.ir.spirv.annotations import Decoration, spell
 from warplog.ir.spirv.binary import signed, string_at
 from warplog.ir.spirv.declarations import VARIABLES, Declarations
+from warplog.ir.spirv.details import depends_on_operands, describe
 from warplog.ir.spirv.grammar import (
     EXT_INST,
     EXTENDED,
@@ -26,6 +29,7 @@ from warplog.ir.spirv.grammar import (
 )
 from warplog.ir.spirv.marks import from_decorations, is_ordered
 from warplog.ir.spirv.semantics import UNLISTED, Meaning, core_meaning, extended_meaning
+from warplog.ir.spirv.site import Site
 from warplog.ir.spirv.types import declared, is_cooperative
 from warplog.ir.types import Type, TypeKind
 
@@ -54,6 +58,8 @@ class Template:
     """Picks the ids that `text` takes."""
     unknown: str | None = None
     """What the tables lack, in which case the holes are guesses."""
+    site: Site | None = None
+    """Where the detail depends on more of the operands than the type of the first."""
 
 
 def template_of(operation: Operation) -> Template:
@@ -74,6 +80,8 @@ class OperationMaker:
         """`callees` has the name and the function control of each function."""
         self._declarations = declarations
         self._callees = callees
+        self._by_operands: dict[Hashable, tuple[Operation, Type | None]] = {}
+        self._by_detail: dict[tuple[Operation, Detail], Operation] = {}
 
     def make(self, words: Words, parts: list[Field], holes: tuple[int, ...]) -> Operation:
         """It depends on the literals, the result's decorations, and the type and memory of the first operand."""
@@ -123,6 +131,18 @@ class OperationMaker:
         meaning = meaning.plus(*from_decorations(name, marks))
         if "SaturatedConversion" in marks:
             name = "other"
+        template = Template(words, type_, holes, implied, decorations, *self._text(words, parts, callee), unknown)
+        detail = NO_DETAIL
+        if not unknown and name != "debug" and opcode != OP["FunctionCall"]:
+            operands = [values[words[position]] for position in holes]
+            if implied:
+                operands.insert(*implied)
+            literals = [(kind, words[start]) for kind, start, _ in parts if not kind.startswith("Id")]
+            site = Site(self._declarations, callee or mnemonic(opcode)[2:], operands, type_, literals, marks)
+            if depends_on_operands(site):
+                template.site = site
+            else:
+                detail = describe(site)
         return Operation(
             name,
             mnemonic(opcode),
@@ -135,8 +155,22 @@ class OperationMaker:
             subject,
             int(marks.get("Alignment", subject.align)) if subject and name == "alloca" else 0,
             immediates,
-            Template(words, type_, holes, implied, decorations, *self._text(words, parts, callee), unknown),
+            template,
+            detail,
         )
+
+    def for_operands(self, operation: Operation, site: Site, operands: list[Value]) -> tuple[Operation, Type | None]:
+        """With the detail that these operands give it, and the type of its result."""
+        key = operation, *[(each.type, each.literal) for each in operands], operands[0].native if site.is_untyped else 0
+        if key not in self._by_operands:
+            site = site._replace(operands=operands)
+            detail, result = describe(site), site.result
+            if detail.step and result and (target := follow(site).target):
+                result = self._declarations.types.pointing_at(result, target)
+            if (operation, detail) not in self._by_detail:
+                self._by_detail[operation, detail] = replace(operation, detail=detail)
+            self._by_operands[key] = self._by_detail[operation, detail], result
+        return self._by_operands[key]
 
     def _index(self, literal: int) -> Value:
         return self._declarations.constant(self._declarations.integer(32), literal)

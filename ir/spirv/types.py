@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from math import prod
-from typing import cast
+from typing import NamedTuple, cast
 
 from warplog.ir.spirv.annotations import Annotations
 from warplog.ir.spirv.binary import instruction
@@ -16,6 +16,7 @@ MAX_TYPE_DEPTH = 1024
 MAX_SCALAR_BITS = 4096
 MAX_VECTOR_LENGTH = 65536
 _MAX_NAME_LENGTH = 60
+# A module rarely says how wide a subgroup is. This is the commonest width.
 DEFAULT_SUBGROUP_SIZE = 32
 _WORKGROUP_SCOPE = 2
 
@@ -53,6 +54,33 @@ ARITHMETIC_CAPABILITIES = {
 }
 
 
+class Layout(NamedTuple):
+    """What holds in memory whatever the application specializes. None is not known."""
+
+    extent: int | None = None
+    """From the first byte that a value fills to the last."""
+    scalar_align: int = 1
+    stride: int | None = None
+    """Between the elements of a sequence, or the objects that a pointer steps over."""
+    offsets: tuple[int | None, ...] = ()
+
+
+_NO_LAYOUT = Layout()
+
+
+class Share(NamedTuple):
+    """A cooperative matrix, whose `lanes` hold its elements evenly."""
+
+    element: Type
+    rows: int
+    columns: int
+    lanes: int
+
+    def each(self, amount: int) -> int:
+        """A lane's part of `amount` for every element."""
+        return -(-amount * self.rows * self.columns // self.lanes)
+
+
 @dataclass
 class Declared:
     """The `native` part of a type."""
@@ -66,10 +94,22 @@ class Declared:
     has_null: bool = False
     volatile: bool = False
     """Whether some member, at any depth, is declared to change behind an invocation's back."""
+    layout: Layout = _NO_LAYOUT
+    placed: Type | None = None
+    """What a pointer leads to as it lies there, if that is a matrix with declared strides or a part of one."""
+    share: Share | None = None
 
 
 def declared(type_: Type) -> Declared:
     return cast(Declared, type_.native)
+
+
+def fixed_size(type_: Type | None) -> int | None:
+    return type_.size if type_ and type_.size and declared(type_).layout.extent else None
+
+
+def pointee_in_place(pointer: Type) -> Type | None:
+    return declared(pointer).placed or declared(pointer).pointee
 
 
 def is_signed(type_: Type) -> bool:
@@ -85,6 +125,37 @@ def innermost(type_: Type) -> Type:
     while type_.kind is TypeKind.ARRAY and type_.element:
         type_ = type_.element
     return type_
+
+
+def _scalar(size: int) -> Layout:
+    return Layout(size, size)
+
+
+def _repeated(element: Type, count: int | None, stride: int | None) -> Layout:
+    each = declared(element).layout
+    extent = stride * (count - 1) + each.extent if stride and count and each.extent else None
+    return Layout(extent, each.scalar_align, stride)
+
+
+def _of_struct(members: tuple[Type, ...], offsets: list[int], given: Set[int], has_offset_ids: bool) -> Layout:
+    """An offset that is not `given` holds only while all that precedes it has a fixed size."""
+    layouts = [declared(member).layout for member in members]
+    settled = (
+        0 if has_offset_ids else next((at + 1 for at, each in enumerate(members) if not fixed_size(each)), len(members))
+    )
+    fixed = tuple(offset if at in given or at < settled else None for at, offset in enumerate(offsets))
+    ends = [
+        start + each.extent for start, each in zip(fixed, layouts, strict=True) if start is not None and each.extent
+    ]
+    extent = max(ends) if ends and len(ends) == len(members) else None
+    return Layout(extent, max((each.scalar_align for each in layouts), default=1), None, fixed)
+
+
+def _spaced(sequence: Type, element: Type, stride: int, size: int, suffix: str) -> Type:
+    """A copy of a vector, matrix or array whose elements lie in another way."""
+    count = sequence.count if declared(sequence).layout.extent else None
+    native = replace(declared(sequence), layout=_repeated(element, count, stride))
+    return replace(sequence, name=sequence.name + suffix, element=element, size=size, native=native)
 
 
 def _aligned(offset: int, align: int) -> int:
@@ -109,6 +180,8 @@ class Types(dict[int, Type]):
         self._modes = modes
         self._by_shape: dict[Words, Type] = {}
         self._read_only: dict[Type, Type] = {}
+        self._placed: dict[tuple[Type, Type], Type] = {}
+        self._strided: dict[tuple[Type, int, bool], Type] = {}
         self.opaque = Type("opaque", TypeKind.OTHER, native=Declared((0, 0)))
 
     def __missing__(self, number: int) -> Type:
@@ -140,8 +213,16 @@ class Types(dict[int, Type]):
             self._read_only[pointer] = replace(pointer, space=Space.CONSTANT)
         return self._read_only[pointer]
 
+    def pointing_at(self, pointer: Type, target: Type) -> Type:
+        """The same pointer, which knows the strides that a struct declares for the matrix `target`, or for its part."""
+        if target is self.get(declared(target).words[1]):
+            return pointer
+        if (pointer, target) not in self._placed:
+            self._placed[pointer, target] = replace(pointer, native=replace(declared(pointer), placed=target))
+        return self._placed[pointer, target]
+
     def every(self) -> list[Type]:
-        return [*self.values(), *self._read_only.values()]
+        return [*self.values(), *self._read_only.values(), *self._placed.values()]
 
     def _make(self, words: Words) -> Type:
         name = mnemonic(words[0] & 0xFFFF)
@@ -151,7 +232,8 @@ class Types(dict[int, Type]):
             case "OpTypeVoid":
                 return Type("%void", TypeKind.VOID, native=Declared(words))
             case "OpTypeBool":
-                return Type("%bool", TypeKind.BOOL, 1, size=1, native=Declared(words, allows_phi=True, has_null=True))
+                native = Declared(words, allows_phi=True, has_null=True, layout=_scalar(1))
+                return Type("%bool", TypeKind.BOOL, 1, size=1, native=native)
             case "OpTypeInt" | "OpTypeFloat":
                 return self._number(TypeKind.INT if name == "OpTypeInt" else TypeKind.FLOAT, words)
             case "OpTypeVector" | "OpTypeMatrix" | "OpTypeArray" | "OpTypeRuntimeArray":
@@ -165,19 +247,22 @@ class Types(dict[int, Type]):
         native = Declared(words, allows_phi=is_value, has_null=is_value)
         made = Type(f"%_{name.removeprefix('OpType').lower()}_{words[1]}", kind, self._address_bits(), native=native)
         if name in _COOPERATIVE:
-            made.registers = max(1, -(-self._bits_per_lane(name, words) // REGISTER_BITS))
+            native.share = share = self._share(name, words)
+            made.registers = max(1, -(-share.each(share.element.bits) // REGISTER_BITS))
+        # It has no layout, but a local variable that holds one is read and written as a whole.
+        native.layout = Layout(made.registers * REGISTER_BITS // 8)
         return made
 
-    def _bits_per_lane(self, name: str, words: Words) -> int:
+    def _share(self, name: str, words: Words) -> Share:
         """The lanes of a matrix's scope share its elements evenly. Each has the whole of a vector."""
-        bits, sizes = self[words[2]].bits, [self._lengths.get(each, 0) for each in words[3:6]]
+        element, sizes = self[words[2]], [self._lengths.get(each, 0) for each in words[3:6]]
         if name == "OpTypeVectorIdEXT":
-            return bits * sizes[0]
+            return Share(element, sizes[0], 1, 1)
         scope, rows, columns = sizes
         modes = next(iter(self._modes.values()), {})
         group = modes.get("LocalSize") or [self._lengths.get(each, 0) for each in modes.get("LocalSizeId", ())]
         lanes = prod(group) if scope == _WORKGROUP_SCOPE and group else prod(modes.get("SubgroupSize", [0]))
-        return -(-bits * rows * columns // (lanes or DEFAULT_SUBGROUP_SIZE))
+        return Share(element, rows, columns, lanes or DEFAULT_SUBGROUP_SIZE)
 
     def _address_bits(self) -> int:
         """A logical pointer or a handle has no width of its own, and is charged one register."""
@@ -195,7 +280,7 @@ class Types(dict[int, Type]):
         is_encoded = kind is TypeKind.FLOAT and len(words) > 3
         usable = bits >= 32 or needs is None or is_encoded or needs in self._capabilities
         size = -(-bits // 8)
-        native = Declared(words, allows_phi=usable, has_null=usable)
+        native = Declared(words, allows_phi=usable, has_null=usable, layout=_scalar(size))
         return Type(f"%{name}", kind, bits, size=size, align=size, native=native)
 
     def _pointer(self, name: str, words: Words) -> Type:
@@ -212,13 +297,14 @@ class Types(dict[int, Type]):
         is_address = storage == "PhysicalStorageBuffer"
         bits = 64 if is_address else self._address_bits()
         native = Declared(words, storage, pointee, allows_phi=has_null or is_address, has_null=has_null)
+        native.layout = _scalar(bits // 8)._replace(stride=self._stride(words, pointee))
         text = f"%_ptr_{storage}_{pointee.name[1:] if pointee else words[1]}"
         return Type(text, TypeKind.POINTER, bits, space=space, size=bits // 8, align=bits // 8, native=native)
 
     def _sequence(self, name: str, words: Words) -> Type:
         element = self[words[2]]
         native = replace(declared(element), words=words, storage="", pointee=None, depth=declared(element).depth + 1)
-        inner = element.name[1:]
+        inner, native.placed, native.share = element.name[1:], None, None
         if name == "OpTypeVector":
             count = words[3]
             if not 0 < count <= MAX_VECTOR_LENGTH:
@@ -226,6 +312,7 @@ class Types(dict[int, Type]):
             if element.element or element.fields:
                 raise Malformed("the components of a vector must be scalars")
             size = element.size * (4 if count == 3 else count)
+            native.layout = _repeated(element, count, fixed_size(element))
             return Type(
                 f"%v{count}{inner}", TypeKind.VECTOR, 0, element, count, size=size, align=size or 1, native=native
             )
@@ -236,12 +323,53 @@ class Types(dict[int, Type]):
             text = f"%_arr_{inner}_{count}"
         else:
             count, text, native.has_null = 0, f"%_runtimearr_{inner}", False
+        is_fixed = name != "OpTypeArray" or "SpecId" not in self._annotations.of(words[3])
+        native.layout = _repeated(element, count if is_fixed else None, self._stride(words, element))
         stride = int(self._annotations.of(words[1]).get("ArrayStride", element.size))
         return Type(text, TypeKind.ARRAY, 0, element, count, size=stride * count, align=element.align, native=native)
 
+    def _stride(self, words: Words, element: Type | None) -> int | None:
+        marks = self._annotations.of(words[1])
+        if "ArrayStride" in marks:
+            return int(marks["ArrayStride"])
+        # Each block of an array of them is a buffer of its own.
+        is_block = element and not {"Block", "BufferBlock"}.isdisjoint(self._annotations.of(declared(element).words[1]))
+        return None if is_block or "ArrayStrideIdEXT" in marks else fixed_size(element)
+
+    def _with_matrix_stride(self, member: Type, stride: int, by_rows: bool) -> Type:
+        """A matrix, or an array of them, as a struct lays it out."""
+        arrays, made = [], member
+        while made.element and made.element.kind is TypeKind.ARRAY:
+            arrays.append(made)
+            made = made.element
+        column = made.element
+        if not column or not column.element or (not by_rows and stride == column.size):
+            return member
+        suffix = f"_{'rows' if by_rows else 'columns'}{stride}"
+        if by_rows:
+            column = _spaced(column, column.element, stride, stride * column.count, suffix)
+            made = _spaced(made, column, column.scalar.size, column.size, suffix)
+        else:
+            made = _spaced(made, column, stride, stride * made.count, suffix)
+        for array in reversed(arrays):
+            step = self._stride(declared(array).words, made) or 0
+            made = _spaced(array, made, step, step * array.count, suffix)
+        return made
+
+    def _members(self, words: Words, marks: list[tuple[int, str, str]]) -> tuple[Type, ...]:
+        members = [self[number] for number in words[2:]]
+        by_rows = {position for position, name, _ in marks if name == "RowMajor"}
+        for position, name, argument in marks:
+            if name == "MatrixStride" and position < len(members):
+                key = self[words[2 + position]], int(argument), position in by_rows
+                if key not in self._strided:
+                    self._strided[key] = self._with_matrix_stride(*key)
+                members[position] = self._strided[key]
+        return tuple(members)
+
     def _struct(self, words: Words) -> Type:
-        members = tuple(self[number] for number in words[2:])
         marks = self._annotations.of_members(words[1])
+        members = self._members(words, marks)
         given = {member: int(argument) for member, name, argument in marks if name == "Offset"}
         packed = "CPacked" in self._annotations.of(words[1])
         align = 1 if packed else max((member.align for member in members), default=1)
@@ -258,6 +386,7 @@ class Types(dict[int, Type]):
             allows_phi=all(part.allows_phi for part in parts),
             has_null=all(part.has_null for part in parts),
             volatile=any(part.volatile for part in parts) or is_volatile(name for _, name, _ in marks),
+            layout=_of_struct(members, offsets, given.keys(), any(name == "OffsetIdEXT" for _, name, _ in marks)),
         )
         size = 0 if not all(member.size for member in members) else end if given else _aligned(end, align)
         text = f"%{self._annotations.names.get(words[1]) or f'_struct_{words[1]}'}"

@@ -67,7 +67,8 @@ def _operation_facts(detail: Detail) -> list[Fact]:
     if detail.atomic:
         facts.append(("operation_atomic", tuple(detail.atomic)))
     if detail.touches is not None or detail.barrier or detail.fences:
-        facts.append(("operation_property", ("memory", "described")))
+        kinds = ["write"] if detail.reads_more else ["read", "write"]
+        facts += [("operation_property", ("described", kind)) for kind in kinds]
     return [*facts, *_touch_facts(detail.touches or ())]
 
 

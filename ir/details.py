@@ -86,6 +86,8 @@ class Detail(NamedTuple):
     """A cast of a pointer needs none."""
     touches: tuple[Touch, ...] | None = None
     """All that it does to the program's memory. None: whatever its effects allow, unless it is a barrier or fence."""
+    reads_more: bool = False
+    """Than `touches` says, as `printf` does through the addresses that it is handed in memory."""
     access_properties: tuple[str, ...] = ()
     builtins: tuple[Builtin, ...] = ()
     barrier: str | None = None

@@ -122,7 +122,13 @@ class LLVMDialect:
         if (flags, attachments) != (ours.flags, ours.attachments):
             template = ours.template.replace(" ".join(["", *ours.flags]), " ".join(["", *flags]), 1)
             traits = kept.operation.traits & removed.operation.traits
-            kept.operation = replace(kept.operation, traits=traits, native=Spelling(template, attachments, flags))
+            detail, other = kept.operation.detail, removed.operation.detail
+            detail = detail._replace(
+                flags=tuple(flag for flag in detail.flags if flag in other.flags),
+                bounds=detail.bounds if detail.bounds == other.bounds else None,
+            )
+            spelling = Spelling(template, attachments, flags)
+            kept.operation = replace(kept.operation, traits=traits, native=spelling, detail=detail)
 
     def frame(self, pointer: Type, size: int, align: int) -> Instruction:
         space = f", addrspace({pointer.native})" if pointer.native else ""

@@ -4,6 +4,8 @@ import re
 from math import prod
 from typing import NamedTuple
 
+from warplog.ir.details import ValueDetail
+from warplog.ir.llvm.constants import signed_bounds
 from warplog.ir.llvm.disguises import undisguised
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.targets import KERNEL_CONVENTIONS, SHADER_CONVENTIONS, target_of
@@ -91,9 +93,12 @@ def name_processor(function: Function, outline: Outline, processor: str) -> None
 
 def _argument(tokens: Tokens, outline: Outline, is_shader: bool) -> Value:
     type_ = outline.types.read(tokens)
-    attributes = []
+    attributes, bounds = [], None
     while (word := tokens.peek())[0] != "%":
+        start = tokens.at
         tokens.skip()
+        if attributes[-1:] == ["range"] and word == "(" and not type_.count:
+            bounds = signed_bounds(tokens.text(start))
         if word.startswith(DISGUISED_ATTRIBUTE):
             word = undisguised(word).partition("(")[0]
         if word.isidentifier():
@@ -103,5 +108,6 @@ def _argument(tokens: Tokens, outline: Outline, is_shader: bool) -> Value:
     elif is_shader:
         attributes.append("varying")
     argument = Value(tokens.take(), type_, ValueKind.ARGUMENT, attributes=tuple(attributes))
+    argument.detail = ValueDetail(bounds=bounds) if bounds else None
     tokens.accept(",")
     return argument

@@ -72,6 +72,15 @@ class Outline:
         return dict(re.findall(r"\n(!\d+) = (.*)", self._outside))
 
     @cached_property
+    def is_opencl(self) -> bool:
+        return "\n!opencl.ocl.version = " in self._outside and "__hip_" not in self._outside
+
+    @cached_property
+    def code_object_version(self) -> int:
+        found = re.search(r'_code_object_version", i32 (\d+)', self._outside)
+        return int(found[1]) if found else 500
+
+    @cached_property
     def debug_info(self) -> DebugInfo:
         return DebugInfo(self.metadata)
 

@@ -4,6 +4,7 @@ from warplog.ir.errors import IRError
 from warplog.ir.llvm.bodies import fill_blocks, split_body
 from warplog.ir.llvm.builder import LLVMDialect
 from warplog.ir.llvm.columns import Lister
+from warplog.ir.llvm.constants import Constants
 from warplog.ir.llvm.header import name_processor
 from warplog.ir.llvm.notes import has_variables, take_notes
 from warplog.ir.llvm.numbers import renumbered, restore_numbers
@@ -34,6 +35,7 @@ def parse(data: bytes, path: str, for_facts: bool = False) -> Module:
                 lister.add(body)
             else:
                 fill_blocks(body, parser)
+        Constants(outline).describe_new()
         listing = lister.listing() if lister else None
     except RecursionError:
         raise IRError.at(path, None, "a type is nested too deeply; the limit is about 200 levels") from None

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
+from warplog.ir.details import NO_DETAIL, Detail
+from warplog.ir.llvm.callees import Argument
+from warplog.ir.llvm.constants import read_constant, step_into
+from warplog.ir.llvm.details import access_detail, call_detail, fence_detail, with_bounds, with_flags
 from warplog.ir.llvm.effects import ANYTHING, OPCODE_EFFECTS, Call, asm_traits, call_behaviour, metadata_effects
 from warplog.ir.llvm.outline import Outline
-from warplog.ir.llvm.tokens import DISGUISED_INTRINSIC, SLOT, Tokens, function_name, unquote, without_strings
+from warplog.ir.llvm.tokens import DISGUISED_INTRINSIC, FLAGS, SLOT, Tokens, function_name, unquote, without_strings
 from warplog.ir.llvm.types import starts_type
 from warplog.ir.model import Value
 from warplog.ir.operations import Effect, Operation, Trait
 from warplog.ir.types import Space, Type, TypeKind
 
-# Promises that may be dropped without changing what a well-defined program computes.
-FLAGS = frozenset(
-    "nuw nsw exact disjoint nneg samesign inbounds nusw nnan ninf nsz arcp contract afn reassoc fast".split()
-)
 # With any other flag, a floating-point result may depend on where it is computed.
 _EXACT_FLAGS = frozenset("nuw nsw exact disjoint nneg samesign inbounds nusw nnan ninf".split())
 _BINARY = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem".split()
@@ -58,6 +58,7 @@ class Shape:
 
 
 _MOST_SHARED = 30_000
+_OF_ITS_MODULE = re.compile("[%@#]|!range|!mmra")
 _shared: dict[tuple[str, str, str], Shape] = {}
 """By architecture, data layout and line: shapes that name nothing of their module, and so serve the next one too."""
 
@@ -66,7 +67,7 @@ class ShapeParser:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         self.shapes: dict[str, Shape] = {}
-        self.operations: dict[tuple[str, str, str, Type | None], Operation] = {}
+        self.operations: dict[tuple[str, str, str, Type | None, Detail], Operation] = {}
 
     def shape(self, line: str) -> Shape:
         if known := self.shapes.get(line):
@@ -76,14 +77,15 @@ class ShapeParser:
             known = self.shapes[line] = self._with_own_types(foreign)
             return known
         known = self.shapes[line] = _Line(line, self).shape()
-        if len(_shared) < _MOST_SHARED and not ("%" in line or "@" in line or "#" in line):
+        if len(_shared) < _MOST_SHARED and not _OF_ITS_MODULE.search(line):
             _shared[key] = known
         return known
 
     def _with_own_types(self, shape: Shape) -> Shape:
         types, operation = self.outline.types, shape.operation
         spelling, subject = cast(Spelling, operation.native), operation.subject and types.of(operation.subject.name)
-        if (key := (operation.opcode, spelling.template, spelling.attachments, subject)) not in self.operations:
+        key = operation.opcode, spelling.template, spelling.attachments, subject, operation.detail
+        if key not in self.operations:
             self.operations[key] = replace(operation, subject=subject) if subject else operation
         constants = [(at, types.constant(types.of(each.type.name), each.name)) for at, each in shape.constants]
         result = shape.result and types.of(shape.result.name)
@@ -112,6 +114,7 @@ class _Line:
         self.fields: dict[str, Any] = {}
         self.effects: frozenset[Effect] = frozenset()
         self.traits: frozenset[Trait] = frozenset()
+        self.detail = NO_DETAIL
         self.has_result = self.tokens.words[1] == "="
         self.tokens.at = self.start = 2 * self.has_result
         if self.tokens.peek() in ("tail", "notail", "musttail"):
@@ -138,7 +141,11 @@ class _Line:
 
     def _operation(self, result: Type | None) -> Operation:
         template = self._template(result)
-        key = (self.opcode, template, self.attachments, self.fields.get("subject"))
+        if self.flags:
+            self.detail = with_flags(self.detail, tuple(self.flags))
+        if "range" in self.metadata:
+            self.detail = with_bounds(self.detail, result, self._node("range"))
+        key = (self.opcode, template, self.attachments, self.fields.get("subject"), self.detail)
         if key not in self.parser.operations:
             if (self.fields.get("predicate") or self.opcode) in _COMMUTATIVE:
                 self.traits |= {Trait.COMMUTATIVE}
@@ -154,6 +161,7 @@ class _Line:
                 self.traits,
                 signature=template.replace(" ".join(["", *self.flags]), "", 1).removeprefix("tail "),
                 native=Spelling(template, self.attachments, tuple(self.flags)),
+                detail=self.detail,
                 **self.fields,
             )
         return self.parser.operations[key]
@@ -172,6 +180,17 @@ class _Line:
 
     # ---- Pieces ----
 
+    def _node(self, kind: str) -> str:
+        """The text of the metadata that is attached as `kind`, and of the nodes that it lists."""
+        nodes = self.outline.metadata
+        text = "".join(nodes.get(name, "") for name in re.findall(rf"!{kind} (!\d+)", self.attachments))
+        return text + "".join(nodes.get(name, "") for name in re.findall(r"!\d+", text))
+
+    def _access(self, pointer: Type, data: Type) -> None:
+        self._alignment()
+        words, align, is_nontemporal = self.tokens.words, self.fields.get("align", 1), "nontemporal" in self.metadata
+        self.detail = access_detail(self.mnemonic, words, pointer, data, align, self.outline, is_nontemporal)
+
     def _is_local(self) -> bool:
         return self.tokens.peek()[0] in (SLOT, "%")
 
@@ -181,16 +200,8 @@ class _Line:
             tokens.at += 1
             self.operands.append(_Hole(start, start + 1, None))
             return
-        word = tokens.peek()
-        tokens.skip()
-        if word in ("c", "dso_local_equivalent", "no_cfi"):
-            tokens.skip()
-        elif word[0].isalpha() and tokens.peek() in ("(", "inrange", *FLAGS):
-            while tokens.peek() != "(":
-                if tokens.take() == "inrange":
-                    tokens.skip()
-            tokens.skip()
-        self.operands.append(_Hole(start, tokens.at, self.types.constant(type_, tokens.text(start))))
+        constant = read_constant(tokens, type_, self.types)
+        self.operands.append(_Hole(start, tokens.at, constant))
 
     def _typed_value(self) -> Type:
         type_ = self.types.read(self.tokens)
@@ -277,9 +288,13 @@ class _Line:
         self.fields["subject"] = self.types.read(self.tokens)
         self.tokens.take()
         pointer = result = self._typed_value()
+        indices = []
         while self.tokens.peek():
             if (index := self._typed_value()).count:
                 result = self.types.vector_like(index, pointer.scalar)
+            constant = self.operands[-1].constant
+            indices.append((index, constant.literal if constant else None))
+        self.detail = Detail(step=step_into(self.fields["subject"], indices, self.types))
         return result
 
     def alloca(self) -> Type:
@@ -303,7 +318,7 @@ class _Line:
         result = self.types.read(self.tokens)
         self.tokens.take()
         pointer = self._typed_value()
-        self._alignment()
+        self._access(pointer, result)
         self.fields["address"] = 0
         if not self.effects and (pointer.space is Space.CONSTANT or "invariant.load" in self.metadata):
             self.traits = frozenset({Trait.INVARIANT})
@@ -311,18 +326,17 @@ class _Line:
 
     def store(self) -> None:
         self._skip_to_type()
-        self._typed_value()
-        self._typed_value()
-        self._alignment()
+        data = self._typed_value()
+        self._access(self._typed_value(), data)
         self.fields["address"] = 1
 
     def atomic(self) -> Type:
         self._skip_to_type()
-        self._typed_value()
-        result = self._typed_value()
+        pointer = self._typed_value()
+        result = data = self._typed_value()
         if self.mnemonic == "cmpxchg":
             result = self.types.of(f"{{ {self._typed_value().name}, i1 }}")
-        self._alignment()
+        self._access(pointer, data)
         self.opcode, self.traits, self.fields["address"] = "atomic", frozenset({Trait.VARYING}), 0
         return result
 
@@ -363,6 +377,12 @@ class _Line:
         arguments = []
         while tokens.peek() not in (")", "..."):
             arguments.append(self._argument())
+        # An argument that is metadata may be no operand.
+        holes = self.operands if len(self.operands) == len(arguments) else []
+        passed = [
+            Argument(type_, hole.constant and hole.constant.literal, _aligned_to(attributes))
+            for (type_, attributes), hole in zip(arguments, holes, strict=False)
+        ]
         site = self.outline.attributes_in(tokens.words[tokens.at :])
         bundled = "[" in tokens.words[tokens.at :]
         self._remaining_locals()
@@ -377,6 +397,8 @@ class _Line:
             given = tuple(attributes for _, attributes in arguments)
             call = Call(name, without_strings(site), declared, on_result, given, self._addresses(callee, arguments))
             self.effects, self.traits = call_behaviour(architecture, call)
+            if self.mnemonic == "call":
+                self.detail = call_detail(callee, call, passed, result, self.outline)
         if callee and callee.startswith(DISGUISED_INTRINSIC):  # Its operands are not where they are known to be.
             self.effects |= {Effect.PINNED}
             self.traits -= {Trait.COMMUTATIVE, Trait.LIFETIME_START, Trait.LIFETIME_END}
@@ -413,7 +435,7 @@ class _Line:
         return tuple(f"{arguments[at][1]} {declared.get(at, '')}" for at in places)
 
     def fence(self) -> None:
-        """It has no operands."""
+        self.detail = fence_detail(self.tokens.words, self._node("mmra") if "mmra" in self.metadata else "")
 
     def other(self) -> Type:
         tokens = self.tokens
@@ -429,6 +451,11 @@ class _Line:
         result = self.types.read(tokens) if self.has_result and starts_type(tokens.peek()) else self.types.of("token")
         self._remaining_locals()
         return result
+
+
+def _aligned_to(attributes: str) -> int:
+    found = re.search(r"\balign (\d+)", attributes) if "align" in attributes else None
+    return int(found[1]) if found else 1
 
 
 _READERS: dict[str, Callable[[_Line], Type | None]] = {

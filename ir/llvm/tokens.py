@@ -9,6 +9,10 @@ FOLD = "\r"
 NAME = r'(?:[-a-zA-Z0-9_$.]+|"[^"]*")'
 # How `disguises.py` marks what our LLVM does not know.
 DISGUISED_ATTRIBUTE, DISGUISED_FLAG, DISGUISED_INTRINSIC = '"newer:', "newer.flag.", "llvm.newer."
+# Promises that may be dropped without changing what a well-defined program computes.
+FLAGS = frozenset(
+    "nuw nsw exact disjoint nneg samesign inbounds nusw nnan ninf nsz arcp contract afn reassoc fast".split()
+)
 
 _TOKEN = re.compile(rf"(\s*+)([%@!#]?+{NAME}(?:(?<=e)\+\d+)?+|\S)", re.ASCII)
 _OPENERS = frozenset("([{<")

@@ -31,6 +31,8 @@ class TypeTable:
         self._spaces = spaces
         self._types: dict[str, Type] = {}
         self._constants: dict[tuple[Type, str], Value] = {}
+        self.undescribed: list[Value] = []
+        """The constants that may yet need a `detail`."""
         self._aligns: dict[str, int] = {}
         self._pointers: dict[int, tuple[int, int]] = {}
         for entry in f"{_DEFAULT_LAYOUT}-{layout}".split("-"):
@@ -70,11 +72,16 @@ class TypeTable:
                 known.literal = int(text == "true")
             elif type_.kind is TypeKind.INT and text[-1].isdigit() and len(text) < 100:
                 known.literal = int(text)
+            if known.literal is None and known.kind is not ValueKind.UNDEFINED:
+                self.undescribed.append(known)
         return known
 
     def constant_texts(self) -> list[str]:
         """Every constant that has been an operand, as it is spelt."""
         return [text for _, text in self._constants]
+
+    def is_sized(self, type_: Type) -> bool:
+        return type_ not in self._unsized
 
     def is_size_assumed(self, type_: Type) -> bool:
         """With no layout, sizes are LLVM's defaults. Only that of a type with no pointer and no padding is certain."""

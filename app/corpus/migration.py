@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from warplog.corpus.batch import Tables
 from warplog.corpus.manifest import Columns, Reading
-from warplog.corpus.migration_steps import STEPS
+from warplog.corpus.migration_steps import STEPS, named_opcode
 from warplog.corpus.parquet import columns_of
 from warplog.corpus.versions import extractor_digest
 from warplog.extract.schema import fact_schemas
@@ -77,6 +77,7 @@ def _after(step: dict[str, str | None], before: Tables, name: str) -> pa.Table:
     import duckdb
 
     with duckdb.connect(config={"threads": 1}) as connection:
+        connection.create_function("named_opcode", named_opcode)
         for each in set(_reads(query)):
             connection.register(each, before[each])
         text = query.format_map({each: f'"{each}"' for each in _reads(query)})

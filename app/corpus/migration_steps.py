@@ -4,6 +4,9 @@ A query gives `_key`, which tells the files apart, and the fact's columns by nam
 None says that the earlier rows would mislead, and that nothing can be derived in their place.
 """
 
+from warplog.ir.llvm import callees
+from warplog.ir.spirv.opcodes import opcode_name
+
 # An alloca with a count held its element, and now holds an array: of length 0 if the count is no constant.
 # So it needs an operation and a type of its own.
 _WITH_ARRAYS = """
@@ -107,8 +110,25 @@ _FROM_1: dict[str, str | None] = {
     "source_file": "select _key, source, '' as directory, '' as checksum from {source_line} where false",
 }
 
+# Addresses, accesses and the other details of operations and constants cannot be derived, so they stay unknown.
 _FROM_2: dict[str, str | None] = {
-    "operation_name": "select _key, operation, opcode from {operation} where false",
+    "operation_name": """
+        from (
+            select o._key, operation, named_opcode(format, mnemonic, coalesce(c.name, ''), f.name is not null) as opcode
+            from {operation} o join {module_format} using (_key) left join {operation_callee} c using (_key, operation)
+            left join {function_name} f on f._key = o._key and f.name = c.name
+            where o.opcode in ('call', 'other')
+        ) where opcode != ''
+    """,
 }
+
+
+def named_opcode(format: str, mnemonic: str, callee: str, is_defined: bool) -> str:
+    """Queries may call this. It is empty for an operation with no name of its own."""
+    if format == "spirv" and mnemonic != "OpFunctionCall":
+        return opcode_name(callee or mnemonic.removeprefix("Op")) or ""
+    is_library = format != "mir" and (not is_defined or callee.startswith("__"))
+    return known.opcode if is_library and (known := callees.find(callee)) else ""
+
 
 STEPS = [_FROM_1, _FROM_2]

@@ -42,7 +42,7 @@ class DebugInfo:
         if node not in self._locations:
             frames = list(self._frames(node))
             home = posixpath.dirname(frames[-1][1].path)
-            frame, file = next((each for each in frames if _is_under(each[1].path, home)), frames[-1])
+            frame, file = next((each for each in frames if is_under(each[1].path, home)), frames[-1])
             line, column = (int(self.field(frame, key) or 0) for key in ("line", "column"))
             self._locations[node] = Location(self._name_of(file), line, column) if 0 < line < 2**31 else None
         return self._locations[node]
@@ -69,7 +69,7 @@ class DebugInfo:
         return name
 
 
-def _is_under(path: str, folder: str) -> bool:
+def is_under(path: str, folder: str) -> bool:
     inside = path.removeprefix(folder and f"{folder.rstrip('/')}/")
     is_below = inside != path if folder else not path.startswith(("/", "../"))
     return is_below and not _LIBRARY.search(inside)

@@ -19,7 +19,8 @@ import pyarrow as pa
 from warplog.engine import core
 from warplog.engine.embedded import sql
 from warplog.engine.embedded.arrays import rows
-from warplog.engine.embedded.arrays.rows import Array, Index
+from warplog.engine.embedded.arrays.rows import Array
+from warplog.engine.embedded.arrays.sources import Finder, index_of
 from warplog.engine.embedded.expressions import Expressions
 from warplog.engine.embedded.table import Key, Table, columns
 from warplog.engine.embedded.uniqueness import sorted_keys
@@ -40,10 +41,14 @@ class Database:
         self._arrays: dict[str, list[Array]] = {}
         self._copied: dict[str, Table | None] = {}
         """For each table that began as arrays, what DuckDB has of it."""
-        self._indexes: dict[tuple[str, tuple[int, ...]], tuple[Index, int]] = {}
+        self._indexes: dict[tuple[str, tuple[int, ...]], tuple[Finder, int]] = {}
         """With their rows, the last one used last."""
+        self._threads = threads
+
+    @functools.cached_property
+    def _connection(self) -> duckdb.DuckDBPyConnection:
         config: dict[str, Any] = {
-            "threads": threads,
+            "threads": self._threads,
             "temp_directory": "",
             "autoload_known_extensions": False,
             "preserve_insertion_order": False,
@@ -54,11 +59,12 @@ class Database:
             "nested_loop_join_threshold": 0,
             "asof_loop_join_threshold": 0,
         }
-        self._connection = duckdb.connect(config=config)
-        self._connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
+        connection = duckdb.connect(config=config)
+        return connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
 
     def close(self) -> None:
-        self._connection.close()
+        if "_connection" in vars(self):
+            self._connection.close()
         self._arrays.clear()
         self._indexes.clear()
 
@@ -153,9 +159,9 @@ class Database:
                 self._arrays[table.source] = arrays
         return arrays
 
-    def index(self, table: Table, places: tuple[int, ...]) -> Index:
+    def index(self, table: Table, places: tuple[int, ...]) -> Finder:
         key = table.source, places
-        kept = self._indexes.pop(key, None) or (Index([self.columns(table)[at] for at in places]), table.rows)
+        kept = self._indexes.pop(key, None) or (index_of([self.columns(table)[at] for at in places]), table.rows)
         while sum(count for _, count in self._indexes.values()) > _INDEXED_ROWS:
             del self._indexes[next(iter(self._indexes))]
         self._indexes[key] = kept

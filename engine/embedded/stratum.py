@@ -10,8 +10,9 @@ from dataclasses import replace
 import duckdb
 
 from warplog.engine import core
-from warplog.engine.embedded import graph, rewrite, subsumption
-from warplog.engine.embedded.arrays.rows import Declined
+from warplog.engine.embedded import rewrite, subsumption
+from warplog.engine.embedded.arrays import recursion
+from warplog.engine.embedded.arrays.rows import Array, Declined
 from warplog.engine.embedded.arrays.steps import Runner
 from warplog.engine.embedded.database import Database
 from warplog.engine.embedded.statements import Query, Writer
@@ -87,37 +88,24 @@ class Stratum:
             writer = self._writer(widens)
             if subsumptions:
                 return subsumption.evaluate(self._database, writer, rules, subsumptions, widths, keyed)
-            return self._as_search(rules, widths, keyed, widens) or self._in_one_query(
-                writer.fixpoint(rules, widths), widths, keyed
-            )
+            return self._in_one_query(writer.fixpoint(rules, widths), widths, keyed)
 
-        if len(widths) == 1 and not (subsumptions or self._is_recursive(rules) or self._database.is_narrow):
+        if not self._database.is_narrow:
             with contextlib.suppress(Declined):
-                return {id: self._on_arrays(rules, width, keyed, distinct=True) for id, width in widths.items()}
+                runner = Runner(self._database, self._table)
+                if len(widths) == 1 and not (subsumptions or self._is_recursive(rules)):
+                    return {id: self._held(runner.union(rules), width, keyed, True) for id, width in widths.items()}
+                found = recursion.evaluate(runner, rules, subsumptions, widths)
+                return {id: self._held(found[id], width, keyed, False) for id, width in widths.items()}
         try:
             return run(widens=False)
         except (duckdb.OutOfRangeException, duckdb.ConversionException):
             return run(widens=True)
 
-    def _on_arrays(self, rules: Sequence[core.Rule], width: int, keyed: bool, distinct: bool) -> Table:
-        if not (found := Runner(self._database, self._table).union(rules)):
+    def _held(self, found: Sequence[Array], width: int, keyed: bool, may_repeat: bool) -> Table:
+        if not found or not len(found[0]):
             return Table.empty(width, keyed)
-        return replace(self._database.hold(found, keyed, distinct), width=width)
-
-    def _as_search(
-        self, rules: Sequence[core.Rule], widths: Mapping[str, int], keyed: bool, widens: bool
-    ) -> dict[str, Table] | None:
-        if not (found := graph.as_graph(rules, widths, keyed)):
-            return None
-        try:
-            edges = self._on_arrays(found.edges, keyed + 4, keyed, distinct=False)
-        except Declined:  # The steps are listed whether or not the search gets to them, so they must be few.
-            return None
-        search = Stratum(self._database, lambda id: edges if id == graph.EDGES else self._table(id), [])
-        query = search._writer(widens).fixpoint(found.search, {graph.NODES: keyed + 2})
-        tables = self._in_one_query(query, widths, keyed)
-        self._database.drop(edges)
-        return tables
+        return replace(self._database.hold(found, keyed, may_repeat), width=width)
 
     def _in_one_query(self, query: Query, widths: Mapping[str, int], keyed: bool) -> dict[str, Table]:
         widest = max(widths.values())

@@ -28,7 +28,7 @@ def outcome(text, engine="embedded", facts=None, **options):
 def decline_arrays(patch):
     """So that tiny programs run as SQL, as large ones do."""
 
-    def declining(*_):
+    def declining(*_, **__):
         raise Declined
 
-    patch(Runner, "union", declining)
+    patch(Runner, "prepare", declining)

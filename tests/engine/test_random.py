@@ -75,8 +75,8 @@ def test_the_embedded_engine_agrees(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_sets_that_are_searched_as_a_graph_agree(seed, monkeypatch):
-    if seed % 5 == 4:  # As if there were too many edges.
+def test_mutually_recursive_sets_agree(seed, monkeypatch):
+    if seed % 5 == 4:
         decline_arrays(monkeypatch.setattr)
     check(seed, "embedded", 1 + seed % 3, Sets)
 

@@ -1,4 +1,4 @@
-"""Rules without recursion, run on numpy's arrays. Entities are small integers, which need no hashing and no statement.
+"""Rules run on numpy's arrays. Entities are small integers, and a step costs microseconds, not a statement.
 
-Whatever is rare, large or might fail is declined, and DuckDB then runs the same plan.
+Whatever is rare, large or fails is declined, and DuckDB then runs the same plan.
 """

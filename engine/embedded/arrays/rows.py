@@ -24,9 +24,14 @@ class Declined(Exception):
     """Arrays are not the way to compute this."""
 
 
-def limited(rows: int) -> int:
-    if rows > MOST_ROWS:
-        raise Declined
+class TooMany(Declined):
+    def __init__(self, rows: int) -> None:
+        self.rows = rows
+
+
+def limited(rows: int, most: int = MOST_ROWS) -> int:
+    if rows > most:
+        raise TooMany(rows)
     return rows
 
 
@@ -40,11 +45,12 @@ def _packed(columns: Sequence[Array]) -> list[Array]:
     """Fewer columns that sort the same, each with room for a row's number."""
     words: list[Array] = []
     room = 0
-    for column in columns:
-        low, count = _range(column)
+    pending = list(reversed(columns))
+    while pending:
+        low, count = _range(column := pending.pop())
         if (bits := (count - 1).bit_length()) > _FREE_BITS:
-            raise Declined
-        if bits > room:
+            pending += (column & 0xFFFFFFFF, column >> 32)
+        elif bits > room:
             words.append(np.subtract(column, low, dtype=np.int64))
             room = _FREE_BITS - bits
         elif bits:
@@ -90,10 +96,10 @@ def distinct(columns: Sequence[Array]) -> list[Array]:
     return [column.take(chosen) for column in columns]
 
 
-def spread(counts: Array, starts: Array | int) -> tuple[Array, Array]:
+def spread(counts: Array, starts: Array | int, most: int = MOST_ROWS) -> tuple[Array, Array]:
     """For each row that is to come `counts` times: its number, and a number that counts up from its start."""
     ends = counts.cumsum()
-    steps = np.arange(limited(int(ends[-1])))
+    steps = np.arange(limited(int(ends[-1]), most))
     rows = np.arange(len(counts)).repeat(counts)
     return rows, steps + (starts + counts - ends).take(rows)
 
@@ -103,11 +109,11 @@ class Index:
 
     def __init__(self, columns: Sequence[Array]) -> None:
         self._ranges = dict(enumerate(map(_range, columns)))
+        if any(count >> _FREE_BITS for _, count in self._ranges.values()):
+            raise Declined
         self._unpacked: dict[int, Array] = {}
         """The columns that a code has no room for. They are compared afterwards."""
         while math.prod(count for _, count in self._ranges.values()) >> _FREE_BITS:
-            if len(self._ranges) == 1:
-                raise Declined
             widest = max(self._ranges, key=lambda at: self._ranges[at][1])
             self._unpacked[widest] = columns[widest]
             del self._ranges[widest]
@@ -187,7 +193,7 @@ class Index:
             return starts, self._codes.take(starts, mode="clip") == codes
         return starts, self._codes.searchsorted(codes, "right") - starts
 
-    def matches(self, columns: Sequence[Array]) -> tuple[Array | slice, Array]:
+    def matches(self, columns: Sequence[Array], most: int = MOST_ROWS) -> tuple[Array | slice, Array]:
         """The pairs that agree: the numbers of the rows given, and of ours."""
         codes = self._probes(columns)
         if self._is_unique and self._is_dense_for(codes) and not self._unpacked:
@@ -196,7 +202,7 @@ class Index:
             return (theirs := np.flatnonzero(is_found)), ours.take(theirs).astype(np.intp)
         starts, counts = self._find(codes)
         if not self._is_unique:
-            theirs, ours = spread(counts, starts)
+            theirs, ours = spread(counts, starts, most)
         else:
             ours = starts.take(theirs := np.flatnonzero(counts))
         ours = picked(self._order, ours)

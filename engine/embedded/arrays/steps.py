@@ -2,236 +2,296 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from warplog.engine import core
 from warplog.engine.embedded import plan
-from warplog.engine.embedded.arrays.rows import Array, Declined, Index, distinct, grouped, limited, picked, spread
+from warplog.engine.embedded.arrays.rows import (
+    MOST_ROWS,
+    Array,
+    Declined,
+    TooMany,
+    distinct,
+    grouped,
+    limited,
+    picked,
+    spread,
+)
+from warplog.engine.embedded.arrays.sources import Fixed, Source
+from warplog.engine.embedded.arrays.terms import NONE, ONE, Failed, Matches, Terms
 from warplog.engine.embedded.database import Database
 from warplog.engine.embedded.table import Table
 
-_TESTS: dict[str, Callable[..., Array]] = {
-    "=": np.equal,
-    "!=": np.not_equal,
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
-}
-_ARITHMETIC: dict[str, Callable[..., Array]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": lambda a, b: (a - np.fmod(a, b)) // b,
-    "%": np.fmod,
-    "neg": np.negative,
-    "min": lambda *operands: functools.reduce(np.minimum, operands),
-    "max": lambda *operands: functools.reduce(np.maximum, operands),
-}
-_FUNCTORS = frozenset(
-    {("cat", "symbol"), ("to_string", "number"), ("^", "number"), ("pack", "record"), ("field", "record")}
-)
 _REDUCTIONS = {"count": np.add, "sum": np.add, "min": np.minimum, "max": np.maximum}
-
-
-@dataclass
-class Matches:
-    rows: int
-    columns: dict[str, Array]
-
-    def take(self, chosen: Array | slice) -> Matches:
-        """`chosen` are numbers of rows, or all."""
-        if isinstance(chosen, slice):
-            return self
-        return Matches(len(chosen), {name: column.take(chosen) for name, column in self.columns.items()})
-
-    def where(self, holds: Array) -> Matches:
-        return self if holds.all() else self.take(np.flatnonzero(holds))
-
-    def only(self, names: Iterable[str]) -> Matches:
-        return Matches(self.rows, {name: self.columns[name] for name in names if name in self.columns})
-
-    def having(self, columns: dict[str, Array]) -> Matches:
-        return Matches(self.rows, self.columns | columns)
-
-
-_ONE, _NONE = Matches(1, {}), Matches(0, {})
+_PIECE = 1 << 17
+"""The matches that are made at once, where they may come in pieces."""
 
 
 class Runner:
     def __init__(self, database: Database, table: Callable[[str], Table]) -> None:
+        self.terms = Terms(database.values)
+        self.sources: dict[str, Source] = {}
+        """By relation. One that is not here is the database's."""
         self._database = database
         self._table = table
 
+    def source(self, id: str) -> Source:
+        if id not in self.sources:
+            table = self._table(id)
+            columns = self._database.columns(table) if limited(table.rows) else []
+            if any(np.ma.isMaskedArray(column) for column in columns):
+                raise Declined
+            self.sources[id] = Fixed(columns, partial(self._database.index, table))
+        return self.sources[id]
+
     def union(self, rules: Sequence[core.Rule]) -> list[Array]:
         """The columns of what they derive, or none. A row may come more than once."""
-        found = []
+        found: list[list[Array]] = []
         for rule in rules:
-            names = list(core.term_variables(*rule.head))
-            if (matches := self._run(plan.plan(rule.body, names), names, _ONE)).rows:
-                found.append([self._term(term, matches) for term in rule.head or [core.Constant(0)]])
-                limited(sum(len(columns[0]) for columns in found))
-        return [np.concatenate(parts) if len(parts) > 1 else parts[0] for parts in zip(*found, strict=True)]
+            found += self.prepare(rule).rows()
+            limited(sum(len(columns[0]) for columns in found))
+        return joined(found)
 
-    def _run(self, steps: Sequence[plan.Step], results: Sequence[str], matches: Matches) -> Matches:
-        """Where there is no row, there may be no columns."""
-        lives = [set(results)]
-        for step in reversed(steps[1:]):
-            lives.append(lives[-1].union(plan.step_variables(step)))
-        for step, live in zip(steps, reversed(lives), strict=False):
-            match step:
-                case plan.Join() | plan.Exclude():
-                    matches = self._join(step, matches, live)
-                case plan.Filter():
-                    matches = matches.only(live).where(self._test(step.test, matches))
-                case plan.Bind():
-                    matches = matches.having({step.variable: self._term(step.value, matches)})
-                case plan.Generate():
-                    matches = self._generate(step.range, matches)
-                case plan.Group():
-                    matches = self._group(step, matches, live)
-            if not matches.rows:
+    def prepare(self, rule: core.Rule, repeats: bool = False) -> Pipeline:
+        """One that `repeats` gives large results in pieces. For any other, DuckDB has better plans."""
+        steps = plan.plan(rule.body, core.term_variables(*rule.head), repeats=repeats)
+        return Pipeline(self, steps, rule.head or [core.Constant(0)], in_pieces=repeats)
+
+
+def joined(pieces: Sequence[Sequence[Array]]) -> list[Array]:
+    return list(pieces[0]) if len(pieces) == 1 else [np.concatenate(parts) for parts in zip(*pieces, strict=True)]
+
+
+class _Stage(NamedTuple):
+    run: Callable[[Matches, int], Matches]
+    """It may refuse to make more matches than that."""
+    variables: set[str]
+    binds: set[str]
+
+
+class Pipeline:
+    """Steps, ready to run again and again."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        steps: Sequence[plan.Step],
+        results: Sequence[core.Term],
+        given: Iterable[str] = (),
+        in_pieces: bool = False,
+    ) -> None:
+        self._runner, self._results, self._in_pieces = runner, results, in_pieces
+        variables = [set(plan.step_variables(step)) for step in steps]
+        lives = [set(core.term_variables(*results))]
+        for names in reversed(variables[1:]):
+            lives.append(lives[-1] | names)
+        self._stages, bound = [], set(given)
+        for step, names, live in zip(steps, variables, reversed(lives), strict=False):
+            self._stages.append(_Stage(self._stage(step, bound, live), names, names - bound))
+            bound = bound | names
+
+    def _stage(self, step: plan.Step, bound: set[str], live: set[str]) -> Callable[[Matches, int], Matches]:
+        terms = self._runner.terms
+        match step:
+            case plan.Join() | plan.Exclude():
+                return _Join(self._runner, step, bound, live)
+            case plan.Filter():
+                return lambda matches, _: matches.only(live).where(terms.holds(step.test, matches))
+            case plan.Bind():
+                return lambda matches, _: matches.having({step.variable: terms.column(step.value, matches)})
+            case plan.Generate():
+                return partial(_generate, terms, step.range)
+            case plan.Group():
+                return _Group(self._runner, step, live)
+
+    def rows(self, matches: Matches = ONE, start: int = 0) -> Iterator[list[Array]]:
+        """The columns of the results, in pieces that have a row."""
+        at = start
+        while at < len(self._stages):
+            may_split = self._in_pieces and matches.rows > 1
+            try:
+                matches = self._stages[at].run(matches, _PIECE if may_split else MOST_ROWS)
+                at += 1
+            except Failed as failure:
+                self._require_dropped(matches.where(failure.where), at)
+                matches = matches.where(~failure.where)
+            except TooMany as excess:
+                if not may_split:
+                    raise
+                size = max(matches.rows * _PIECE // (2 * excess.rows), 1)
                 break
-        return matches
+            if not matches.rows:
+                return
+        else:
+            try:
+                columns = [self._runner.terms.column(term, matches) for term in self._results]
+            except Failed:
+                raise Declined from None
+            yield columns
+            return
+        for first in range(0, matches.rows, size):
+            yield from self.rows(matches.take(np.arange(first, min(first + size, matches.rows))), at)
 
-    def _term(self, term: core.Term, matches: Matches) -> Array:
-        if isinstance(term, str):
-            return matches.columns[term]
-        if isinstance(term, core.Constant):
-            word = self._database.intern(term.value) if isinstance(term.value, str) else term.value
-            return np.full(matches.rows, word, np.int32 if abs(word) < 2**31 else np.int64)
-        if matches.rows > 1 and core.is_bound(term, set()):
-            return self._term(term, _ONE).repeat(matches.rows)
-        operands = [self._term(argument, matches) for argument in term.arguments]
-        if term.function == "identity":
-            return operands[0]
-        if term.kind == "number" and term.function in _ARITHMETIC:
-            if term.function in ("/", "%") and not operands[1].all():
-                raise Declined
-            return _ARITHMETIC[term.function](*map(_small, operands))
-        if (term.function, term.kind) in _FUNCTORS:
-            return self._call(term.function, term.kind, *operands)
+    def _require_dropped(self, matches: Matches, failed: int) -> None:
+        """A row that lacks a value is an error, which DuckDB puts in words, unless a step that needs none drops it."""
+        doubtful = set(self._stages[failed].binds)
+        for stage in self._stages[failed + 1 :]:
+            try:
+                if doubtful.isdisjoint(stage.variables):
+                    if not (matches := stage.run(matches, MOST_ROWS)).rows:
+                        return
+                    continue
+            except Failed:
+                pass
+            doubtful |= stage.binds
         raise Declined
 
-    def _test(self, test: core.Compare, matches: Matches) -> Array:
-        left, right = self._term(test.left, matches), self._term(test.right, matches)
-        if test.kind == "number" or (test.kind != "float" and test.operator in ("=", "!=")):
-            return _TESTS[test.operator](left, right)
-        if test.kind != "symbol" or (
-            test.operator.endswith("match") and not self._call("pattern", "symbol", left).all()
-        ):
-            raise Declined
-        return self._call(test.operator, test.kind, left, right).astype(bool)
 
-    def _call(self, function: str, kind: str, *operands: Array) -> Array:
-        result = self._database.values.functor(function, kind)(*map(pa.array, operands))
-        if result.null_count:
-            raise Declined
-        return result.to_numpy()
+class _Join:
+    def __init__(self, runner: Runner, step: plan.Join | plan.Exclude, bound: set[str], live: set[str]) -> None:
+        self._runner, self._relation = runner, step.atom.relation
+        self._is_negated = isinstance(step, plan.Exclude)
+        self._carried = bound & live
+        self._fresh: dict[str, int] = {}
+        self._repeated: list[tuple[int, int]] = []
+        self._fixed: dict[int, core.Term] = {}
+        for at, argument in enumerate(step.atom.arguments):
+            if isinstance(argument, str) and argument not in bound:
+                if self._fresh.setdefault(argument, at) != at:
+                    self._repeated.append((at, self._fresh[argument]))
+            elif argument is not None:
+                self._fixed[at] = argument
+        self._fresh = {name: at for name, at in self._fresh.items() if name in live}
+        self._places = tuple(self._fixed)
+        self._is_test = isinstance(step, plan.Exclude) or step.only_tests
+        self._constants = [runner.terms.word(each) for each in self._fixed.values() if isinstance(each, core.Constant)]
 
-    def _join(self, step: plan.Join | plan.Exclude, matches: Matches, live: set[str]) -> Matches:
-        table = self._table(step.atom.relation)
-        if not table.rows:
-            return matches if isinstance(step, plan.Exclude) else _NONE
-        limited(table.rows)
-        columns, arguments = self._database.columns(table), step.atom.arguments
-        fixed = {at: a for at, a in enumerate(arguments) if a is not None and core.is_bound(a, matches.columns.keys())}
-        fresh = [(name, at) for at, name in enumerate(arguments) if isinstance(name, str) and at not in fixed]
-        places = dict(fresh)
-        repeated = [(at, places[name]) for name, at in fresh if at != places[name]]
-        is_test = isinstance(step, plan.Exclude) or step.only_tests
-        if (is_test and repeated) or any(np.ma.isMaskedArray(column) for column in columns):
+    def __call__(self, matches: Matches, most: int) -> Matches:
+        source = self._runner.source(self._relation)
+        if not source.count:
+            return matches if self._is_negated else NONE
+        if len(self._constants) == len(self._places):
+            return self._with_all(source, matches.only(self._carried), most)
+        wanted = [self._runner.terms.column(term, matches) for term in self._fixed.values()]
+        if self._is_test and not self._repeated:
+            has = source.has(self._places, wanted, most)
+            return matches.only(self._carried).where(~has if self._is_negated else has)
+        left, right = source.matches(self._places, wanted, most)
+        for one, other in self._repeated:
+            same = (source.columns[one].take(right) == source.columns[other].take(right)).nonzero()[0]
+            left, right = picked(left, same), right.take(same)
+        if not len(right):
+            return NONE
+        if self._is_test and not isinstance(left, slice):
+            left = distinct([left])[0]
+        return matches.only(self._carried).take(left).having(self._bound(source, right))
+
+    def _with_all(self, source: Source, matches: Matches, most: int) -> Matches:
+        """Where the atom shares no variable with the matches."""
+        right = source.listed(self._places, self._constants)
+        for one, other in self._repeated:
+            right = picked(right, (source.columns[one][right] == source.columns[other][right]).nonzero()[0])
+        count = source.count if isinstance(right, slice) else len(right)
+        if self._is_test or not count:
+            return matches if bool(count) != self._is_negated else NONE
+        if matches.rows == 1 and not matches.columns:
+            return Matches(count, self._bound(source, right))
+        left, right = _product(matches.rows, np.arange(count) if isinstance(right, slice) else right, most)
+        return matches.take(left).having(self._bound(source, right))
+
+    def _bound(self, source: Source, rows: Array | slice) -> dict[str, Array]:
+        if isinstance(rows, slice):
+            return {name: source.columns[at] for name, at in self._fresh.items()}
+        columns = source.columns
+        return {name: columns[at].take(rows) if at < len(columns) else rows for name, at in self._fresh.items()}
+
+
+def _generate(terms: Terms, generator: core.Range, matches: Matches, most: int) -> Matches:
+    if generator.kind != "number" or len(generator.arguments) > 2:
+        raise Declined
+    start, stop = (_small(terms.column(argument, matches)) for argument in generator.arguments)
+    rows, turns = spread(abs(stop - start), 0, most)
+    return matches.take(rows).having({generator.result: start[rows] + turns * np.sign(stop - start)[rows]})
+
+
+class _Totals(NamedTuple):
+    keys: Fixed
+    results: Array
+    positions: Array
+    """Of a running aggregate, which has a result for each. Those of one key begin at one of `starts`."""
+    starts: Array
+
+
+class _Group:
+    def __init__(self, runner: Runner, group: plan.Group, live: set[str]) -> None:
+        self._terms, self._group, self._live = runner.terms, group, live
+        aggregate, running = group.aggregate, group.running
+        self._is_optional = aggregate.function in ("count", "sum") and not aggregate.groups
+        target = core.Constant(1) if aggregate.target is None else aggregate.target
+        self._places = [*group.keys, *([running.inner] if running else ())]
+        terms = [*self._places, target, *(group.distinct or ())]
+        self._inner = Pipeline(runner, group.steps, terms, group.keys if group.on_demand else ())
+
+    def __call__(self, matches: Matches, most: int) -> Matches:
+        aggregate, keys, running = self._group.aggregate, self._group.keys, self._group.running
+        if aggregate.kind != "number" or aggregate.function not in _REDUCTIONS or (running and not self._is_optional):
             raise Declined
-        wanted, ours = [self._term(argument, matches) for argument in fixed.values()], matches.only(live)
-        theirs = Matches(table.rows, {name: columns[at] for name, at in places.items() if name in live})
-        is_negated = isinstance(step, plan.Exclude)
-        if any(isinstance(argument, str) for argument in fixed.values()):
-            index = self._database.index(table, tuple(fixed))
-            if is_test:
-                return ours.where(index.has(wanted) != is_negated)
-            left, right = index.matches(wanted)
-        elif not (fixed or repeated or is_test or ours.columns) and matches.rows == 1:
-            return theirs
+        if self._group.on_demand:
+            asked = distinct([matches.columns[name] for name in keys])
+            totals = self._totals(Matches(len(asked[0]), dict(zip(keys, asked, strict=True))))
         else:
-            fits = np.ones(table.rows, bool)
-            for at, cells in zip(fixed, wanted, strict=True):
-                fits &= columns[at] == cells[0]
-            if is_test:
-                return ours if fits.any() != is_negated else _NONE
-            left, right = _product(matches.rows, np.flatnonzero(fits))
-        joined = ours.take(left).having(theirs.take(right).columns)
-        for one, other in repeated:
-            joined, right = joined.where(same := columns[one][right] == columns[other][right]), right[same]
-        return joined
-
-    def _generate(self, generator: core.Range, matches: Matches) -> Matches:
-        if generator.kind != "number" or len(generator.arguments) > 2:
-            raise Declined
-        start, stop = (_small(self._term(argument, matches)) for argument in generator.arguments)
-        rows, turns = spread(abs(stop - start), 0)
-        return matches.take(rows).having({generator.result: start[rows] + turns * np.sign(stop - start)[rows]})
-
-    def _group(self, group: plan.Group, matches: Matches, live: set[str]) -> Matches:
-        aggregate, keys, running = group.aggregate, group.keys, group.running
-        is_optional = aggregate.function in ("count", "sum") and not aggregate.groups
-        if aggregate.kind != "number" or aggregate.function not in _REDUCTIONS or (running and not is_optional):
-            raise Declined
+            totals = self._all_totals
         zeros = {aggregate.result: np.zeros(matches.rows, np.int64)}
-        if not (inner := self._aggregated(group, matches)):
-            return matches.having(zeros) if is_optional else _NONE
-        places, amounts = inner
-        order, starts = grouped(places, len(amounts))
-        cells = [column[picked(order, starts)] for column in places]
-        results = _REDUCTIONS[aggregate.function].reduceat(amounts[order], starts)
-        if running:
-            starts = grouped(cells[:-1], len(results))[1]
-            positions, cells = cells[-1], [column[starts] for column in cells[:-1]]
-
-        own = dict(zip(keys, cells, strict=True))
-        if shared := [name for name in keys if name in matches.columns]:
-            left, right = Index([own[name] for name in shared]).matches([matches.columns[name] for name in shared])
+        if not totals:
+            return matches.having(zeros) if self._is_optional else NONE
+        if shared := tuple(at for at, name in enumerate(keys) if name in matches.columns):
+            left, right = totals.keys.matches(shared, [matches.columns[keys[at]] for at in shared], MOST_ROWS)
         else:
-            left, right = _product(matches.rows, np.arange(len(starts)))
+            left, right = _product(matches.rows, np.arange(len(totals.starts)), MOST_ROWS)
         if running:
-            outer = self._term(running.outer, matches)[left]
-            found = _running_totals(positions, results, starts, running.operator, right, outer)
+            outer = self._terms.column(running.outer, matches)[left]
+            found = _running_totals(totals.positions, totals.results, totals.starts, running.operator, right, outer)
         else:
-            found = results[right]
-        if is_optional:
+            found = totals.results[right]
+        if self._is_optional:
             zeros[aggregate.result][left] = found
             return matches.having(zeros)
-        new = {name: column[right] for name, column in own.items() if name not in shared}
-        return matches.only(live).take(left).having(new | {aggregate.result: found})
+        new = {name: totals.keys.columns[at][right] for at, name in enumerate(keys) if at not in shared}
+        return matches.only(self._live).take(left).having(new | {aggregate.result: found})
 
-    def _aggregated(self, group: plan.Group, matches: Matches) -> tuple[list[Array], Array] | None:
-        """For each match of an aggregate's body: the keys and a running one's position, and what it adds."""
-        start, target = _ONE, core.Constant(1) if group.aggregate.target is None else group.aggregate.target
-        if group.on_demand:
-            asked = distinct([matches.columns[name] for name in group.keys])
-            start = Matches(len(asked[0]), dict(zip(group.keys, asked, strict=True)))
-        places = [*group.keys, *([group.running.inner] if group.running else ())]
-        terms = [*places, target, *(group.distinct or ())]
-        if not (inner := self._run(group.steps, list(core.term_variables(*terms)), start)).rows:
+    @cached_property
+    def _all_totals(self) -> _Totals | None:
+        return self._totals(ONE)
+
+    def _totals(self, start: Matches) -> _Totals | None:
+        if not (columns := joined(list(self._inner.rows(start)))):
             return None
-        columns = [self._term(term, inner) for term in terms]
-        columns = columns if group.distinct is None else distinct(columns)
-        return columns[: len(places)], _small(columns[len(places)])
+        columns = columns if self._group.distinct is None else distinct(columns)
+        places, amounts = columns[: len(self._places)], columns[len(self._places)]
+        reduction = _REDUCTIONS[self._group.aggregate.function]
+        if reduction is np.add and np.abs(amounts := amounts.astype(np.int64), dtype=np.float64).sum() > 2.0**62:
+            raise Declined
+        order, starts = grouped(places, len(amounts))
+        cells = [column[picked(order, starts)] for column in places]
+        results = reduction.reduceat(amounts[order], starts)
+        if not self._group.running:
+            return _Totals(Fixed(cells), results, starts, starts)
+        starts = grouped(cells[:-1], len(results))[1]
+        return _Totals(Fixed([column[starts] for column in cells[:-1]]), results, cells[-1], starts)
 
 
 def _small(column: Array) -> Array:
-    """No product of two such numbers overflows, and no sum of `MOST_ROWS`."""
     if len(column) and (column.min() < -(2**31) or column.max() >= 2**31):
         raise Declined
     return column.astype(np.int64, copy=False)
 
 
-def _product(count: int, rows: Array) -> tuple[Array, Array]:
-    limited(count * len(rows))
+def _product(count: int, rows: Array, most: int) -> tuple[Array, Array]:
+    limited(count * len(rows), most)
     return np.arange(count).repeat(len(rows)), np.tile(rows, count)
 
 

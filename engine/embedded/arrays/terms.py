@@ -1,0 +1,161 @@
+"""Terms and comparisons on columns of words. They mean what `expressions.py` says."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from warplog.engine import core, words
+from warplog.engine.embedded.arrays.rows import Array, Declined
+from warplog.engine.embedded.values import Values
+
+_TESTS: dict[str, Callable[..., Array]] = {
+    "=": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+}
+_ANY_INTEGER: dict[str, Callable[..., Array]] = {
+    "band": np.bitwise_and,
+    "bor": np.bitwise_or,
+    "bxor": np.bitwise_xor,
+    "bnot": np.invert,
+    "land": lambda a, b: np.logical_and(a, b).astype(np.int32),
+    "lor": lambda a, b: np.logical_or(a, b).astype(np.int32),
+    "lxor": lambda a, b: np.logical_xor(a, b).astype(np.int32),
+    "lnot": lambda a: (a == 0).astype(np.int32),
+    "to_number": lambda a: a,
+    "to_unsigned": lambda a: a,
+}
+_ARITHMETIC: dict[str, Callable[..., Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": lambda a, b: (a - np.fmod(a, b)) // b,
+    "%": np.fmod,
+    "neg": np.negative,
+    "min": np.minimum,
+    "max": np.maximum,
+    "bshl": lambda a, b: a << (b & 63),
+    "bshr": lambda a, b: a >> (b & 63),
+    "bshru": lambda a, b: a >> (b & 63),
+}
+_OVERFLOWS: dict[str, Callable[..., Array]] = {
+    "+": lambda result, a, b: (a ^ result) & (b ^ result) < 0,
+    "-": lambda result, a, b: (a ^ b) & (a ^ result) < 0,
+    # A product that has wrapped is off by 2^64, and floats by far less.
+    "*": lambda result, a, b: abs(a.astype(np.float64) * b - result) > 2.0**62,
+    "neg": lambda _, a: a == words.LOWEST,
+}
+
+
+class Failed(Declined):
+    """A term has no value in some rows."""
+
+    def __init__(self, where: Array) -> None:
+        self.where = where
+
+
+def _require_none(failures: Array) -> None:
+    if np.count_nonzero(failures):
+        raise Failed(failures)
+
+
+@dataclass(slots=True)
+class Matches:
+    rows: int
+    columns: dict[str, Array]
+
+    def take(self, chosen: Array | slice) -> Matches:
+        """`chosen` are numbers of rows, or all."""
+        if isinstance(chosen, slice):
+            return self
+        return Matches(len(chosen), {name: column.take(chosen) for name, column in self.columns.items()})
+
+    def where(self, holds: Array) -> Matches:
+        return self if len(chosen := holds.nonzero()[0]) == self.rows else self.take(chosen)
+
+    def only(self, names: Iterable[str]) -> Matches:
+        return Matches(self.rows, {name: self.columns[name] for name in names if name in self.columns})
+
+    def having(self, columns: dict[str, Array]) -> Matches:
+        return Matches(self.rows, self.columns | columns)
+
+
+ONE, NONE = Matches(1, {}), Matches(0, {})
+
+
+class Terms:
+    def __init__(self, values: Values) -> None:
+        self._values = values
+
+    def word(self, constant: core.Constant) -> int:
+        return self._values.intern(constant.value.encode()) if isinstance(constant.value, str) else constant.value
+
+    def column(self, term: core.Term, matches: Matches) -> Array:
+        if isinstance(term, str):
+            return matches.columns[term]
+        if isinstance(term, core.Constant):
+            word = self.word(term)
+            column = np.empty(matches.rows, np.int32 if abs(word) < 2**31 else np.int64)
+            column.fill(word)
+            return column
+        if matches.rows > 1 and core.is_bound(term, set()):
+            try:
+                return self.column(term, ONE).repeat(matches.rows)
+            except Failed:
+                raise Failed(np.ones(matches.rows, bool)) from None
+        operands = [self.column(argument, matches) for argument in term.arguments]
+        if term.function in ("min", "max"):
+            return functools.reduce(functools.partial(self._call, term.function, term.kind), operands)
+        return self._call(term.function, term.kind, *operands)
+
+    def holds(self, test: core.Compare, matches: Matches) -> Array:
+        left, right = self.column(test.left, matches), self.column(test.right, matches)
+        if test.kind == "number" or (test.kind != "float" and test.operator in ("=", "!=")):
+            return _TESTS[test.operator](left, right)
+        if test.kind in ("float", "unsigned"):
+            type = np.float64 if test.kind == "float" else np.uint64
+            return _TESTS[test.operator](_wide(left).view(type), _wide(right).view(type))
+        if test.kind != "symbol":
+            raise Declined
+        if test.operator.endswith("match"):
+            _require_none(self._functor("pattern", "symbol", left) == 0)
+        return self._functor(test.operator, test.kind, left, right).astype(bool)
+
+    def _call(self, function: str, kind: str, *operands: Array) -> Array:
+        if function in ("ord", "identity") or (function, kind) in (("to_string", "symbol"), ("to_float", "float")):
+            return operands[0]
+        if function in ("pack", "field"):
+            return np.array(list(map(getattr(self._values, function), *(each.tolist() for each in operands))))
+        if kind in ("number", "unsigned") and function in _ANY_INTEGER:
+            return _ANY_INTEGER[function](*operands)
+        if kind not in ("number", "unsigned") or function not in _ARITHMETIC:
+            return self._functor(function, kind, *operands)
+        if function in ("min", "max") and kind == "number":
+            return _ARITHMETIC[function](*operands)
+        wide = list(map(_wide, operands))
+        if function in ("/", "%"):
+            _require_none((wide[1] == 0) | ((wide[0] == words.LOWEST) & (wide[1] == -1)))
+        if kind == "unsigned" or function == "bshru":
+            return _ARITHMETIC[function](*(each.view(np.uint64) for each in wide)).view(np.int64)
+        result = _ARITHMETIC[function](*wide)
+        if self._values.strict and function in _OVERFLOWS and operands[0].itemsize + operands[-1].itemsize > 8:
+            _require_none(_OVERFLOWS[function](result, *wide))
+        return result
+
+    def _functor(self, function: str, kind: str, *operands: Array) -> Array:
+        result = self._values.functor(function, kind)(*(pa.array(_wide(each)) for each in operands))
+        if result.null_count:
+            raise Failed(result.is_null().to_numpy(zero_copy_only=False))
+        return result.to_numpy()
+
+
+def _wide(column: Array) -> Array:
+    return column.astype(np.int64, copy=False)

@@ -91,6 +91,28 @@ def _separate_conditions(rule: core.Rule, stratum: Container[str]) -> core.Rule:
     return replace(rule, body=tuple(body.values()))
 
 
+def with_sieves(rule: core.Rule, stratum: Container[str], name: str) -> list[core.Rule]:
+    """The rule, after helpers that are called `name` and a number.
+
+    In `load(p, q), to(q, x), to(x, y)` a new `to(x, y)` would meet every `to(q, x)`, though few `q` are loaded from. So
+    a helper keeps just those.
+    """
+    atoms = [(atom, set(core.variables(atom)) - {KEY}) for atom in core.positive_atoms(rule.body)]
+    recursive = [(atom, names) for atom, names in atoms if atom.relation in stratum]
+    helpers: list[core.Rule] = []
+    for atom, own in recursive:
+        links = {each for other, names in recursive if other is not atom for each in own & names}
+        tests = [test for test, names in atoms if test.relation not in stratum and names & own and not names & links]
+        if links and tests:
+            head = tuple(dict.fromkeys(core.variables(atom)))
+            arguments = [a if a in head or isinstance(a, core.Constant) else None for a in tests[0].arguments]
+            body = (atom, replace(tests[0], arguments=tuple(arguments)))
+            helpers.append(replace(rule, relation=f"{name}{len(helpers)}", head=head, body=body))
+            sieved = core.Atom(helpers[-1].relation, head, atom.location)
+            rule = replace(rule, body=tuple(sieved if part is atom else part for part in rule.body))
+    return [*helpers, rule]
+
+
 def required_atoms(body: Sequence[core.Literal]) -> Iterator[core.Atom]:
     """Those that must have a row for `body` to match."""
     for literal in body:

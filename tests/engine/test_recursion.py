@@ -82,24 +82,9 @@ def test_subsumption_is_the_same_as_statements(seed, small_pieces, monkeypatch):
     """
     pairs = [name for name, arity in Generator(seed).program().arities.items() if arity == 2 and name[0] == "r"]
     text += "".join(rng.choice(ORDERS[::3]).format(name) for name in pairs) + ORDERS[seed % 4].format("best")
-    monkeypatch.setattr(recursion._Member, "advance", at_most(2000, recursion._Member.advance))
-    try:
-        found = all_rows(text, tables)
-    except TimeoutError:
-        pytest.skip("rows come and go without end")
+    found = all_rows(text, tables)
     decline_arrays(monkeypatch.setattr)
     assert found == all_rows(text, tables)
-
-
-def at_most(count, function):
-    calls = itertools.count()
-
-    def counted(*arguments):
-        if next(calls) > count:
-            raise TimeoutError
-        return function(*arguments)
-
-    return counted
 
 
 def test_shortest_paths_are_dijkstras(no_statement):

@@ -59,6 +59,9 @@ class Numbering:
         mixed >>= 64 - self._bits  # A negative slot counts from the end.
         return mixed
 
+    def _next(self, slots: Array, step: int) -> Array:
+        return (slots + step) & (len(self._slots) - 1)
+
     def _search(self, columns: Sequence[Array], adds: bool) -> Array:
         slots = self._first_slots(columns)
         numbers = found = self._slots.take(slots).astype(np.intp)
@@ -74,7 +77,7 @@ class Numbering:
             if not len(rest := (differs if adds else differs & (found >= 0)).nonzero()[0]):
                 return numbers
             pending = rest if pending is None else pending.take(rest)
-            columns, slots = [column.take(rest) for column in columns], (slots.take(rest) + step) % len(self._slots)
+            columns, slots = [column.take(rest) for column in columns], self._next(slots.take(rest), step)
             found = self._slots.take(slots).astype(np.intp)
         raise Declined
 
@@ -98,7 +101,7 @@ class Numbering:
                 held = self._slots.take(slots)
                 self._slots[slots] = np.where(held < 0, numbers, held)
                 rest, step = (self._slots.take(slots) != numbers).nonzero()[0], step + 1
-                numbers, slots = numbers.take(rest), (slots.take(rest) + step) % len(self._slots)
+                numbers, slots = numbers.take(rest), self._next(slots.take(rest), step)
 
 
 class Groups:

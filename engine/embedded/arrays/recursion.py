@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from warplog.engine import core
+from warplog.engine.embedded import rewrite
 from warplog.engine.embedded.arrays.hashing import with_room
 from warplog.engine.embedded.arrays.rows import Array, Declined
 from warplog.engine.embedded.arrays.sources import Fixed, Growing
@@ -28,6 +29,10 @@ def evaluate(
     """The columns of each relation."""
     if any(atom.relation in widths for rule in subsumptions for atom in core.atoms(rule.body[2:])):
         raise Declined
+    wanted = list(widths)
+    if not subsumptions:
+        rules = [part for at, rule in enumerate(rules) for part in rewrite.with_sieves(rule, widths, f"+sieve{at}.")]
+        widths = {**widths, **{rule.relation: len(rule.head) for rule in rules}}
     members: dict[str, _Member] = {}
     for id, width in widths.items():
         own = [rule for rule in subsumptions if rule.relation == id]
@@ -51,7 +56,7 @@ def evaluate(
                         head.offer(columns)
             for id in turn:
                 runner.sources[id + _OLD] = runner.sources[id]
-    return {id: member.columns() for id, member in members.items()}
+    return {id: members[id].columns() for id in wanted}
 
 
 def _as_rows_flow(rules: Sequence[core.Rule], widths: Mapping[str, int]) -> list[str]:

@@ -101,7 +101,8 @@ def spread(counts: Array, starts: Array | int, most: int = MOST_ROWS) -> tuple[A
     ends = counts.cumsum()
     steps = np.arange(limited(int(ends[-1]), most))
     rows = np.arange(len(counts)).repeat(counts)
-    return rows, steps + (starts + counts - ends).take(rows)
+    steps += (starts + counts - ends).take(rows)
+    return rows, steps
 
 
 class Index:

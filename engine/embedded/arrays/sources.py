@@ -128,10 +128,11 @@ class Shown:
         else:
             theirs, ours = relation.groups(places).matches(wanted, most)
             if self.count < relation.shown:
-                theirs, ours = theirs[is_early := ours < self.count], ours[is_early]
+                theirs, ours = theirs.take(early := (ours < self.count).nonzero()[0]), ours.take(early)
         if relation.is_kept is not None:
-            theirs, ours = theirs[is_kept := relation.is_kept.take(ours)], ours[is_kept]
-            relation.pass_over(len(is_kept) - len(ours))
+            kept = relation.is_kept.take(ours).nonzero()[0]
+            relation.pass_over(len(ours) - len(kept))
+            theirs, ours = theirs.take(kept), ours.take(kept)
         return theirs, ours
 
     def has(self, places: Places, wanted: Sequence[Array], most: int) -> Array:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from warplog.engine import cache as disk
+from warplog.engine.deferred import Deferred
 from warplog.engine.errors import EngineError
 from warplog.engine.program import Program
 from warplog.engine.source import Source
@@ -34,10 +35,20 @@ def load(
 
     from warplog.engine.language.checker import check
 
-    program = check(sources, folders, macros=macros)
+    program = check(sources, folders, macros=macros, version=_engine_version() if cache else None)
     if cache:
+        _defer(program)
         disk.store("rules", key, program)
     return program
+
+
+def _defer(program: Program) -> None:
+    (layer,) = program.layers
+    layer.clauses = Deferred(layer.clauses, layer.sources)
+    for template in layer.templates.values():
+        template.syntax.items = Deferred(template.syntax.items, layer.sources)
+    for relation in program.definitions.values():
+        relation.rules = Deferred(relation.rules, layer.sources) if relation.rules else ()
 
 
 def extend(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -30,7 +30,7 @@ class Layer:
     types: dict[str, Type] = field(default_factory=dict)
     branches: dict[str, Branch] = field(default_factory=dict)
     templates: dict[str, Template] = field(default_factory=dict)
-    clauses: list[tuple[Clause, Scope]] = field(default_factory=list)
+    clauses: Sequence[tuple[Clause, Scope]] = ()
     macros: dict[str, list[Rule]] = field(default_factory=dict)
     """The rules of the inline relations that cannot be computed on their own."""
     pragmas: list[Pragma] = field(default_factory=list)

@@ -46,7 +46,7 @@ class Relation:
     qualifiers: frozenset[str] = frozenset()
     choice: tuple[tuple[str, ...], ...] = ()
     directives: tuple[Directive, ...] = field(default=(), repr=False)
-    rules: tuple[Rule, ...] = field(default=(), repr=False)
+    rules: Sequence[Rule] = field(default=(), repr=False)
     subsumptions: tuple[Rule, ...] = field(default=(), repr=False)
     reads: tuple[str, ...] = field(default=(), repr=False)
     """`depends_on` as ids."""

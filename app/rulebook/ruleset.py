@@ -82,7 +82,8 @@ class Ruleset:
         stored = self.as_stored.definitions
         return all(
             each.id in stored
-            and len(each.rules + each.subsumptions) == len(stored[each.id].rules + stored[each.id].subsumptions)
+            and (len(each.rules), len(each.subsumptions))
+            == (len(stored[each.id].rules), len(stored[each.id].subsumptions))
             and not (each.layer and each.is_input and each.name in self.inputs and not self.inputs[each.name].is_stored)
             for each in self.program.behind([self.program.relations[name].id] if name in self.program.relations else [])
         )

@@ -43,6 +43,7 @@ class Database:
         """For each table that began as arrays, what DuckDB has of it."""
         self._indexes: dict[tuple[str, tuple[int, ...]], tuple[Finder, int]] = {}
         """With their rows, the last one used last."""
+        self._indexed_rows = 0
         self._threads = threads
 
     @functools.cached_property
@@ -123,7 +124,8 @@ class Database:
                 self._other_owners[table.source] -= 1
                 continue
             self._arrays.pop(table.source, None)
-            self._indexes = {key: kept for key, kept in self._indexes.items() if key[0] != table.source}
+            for key in [key for key in self._indexes if key[0] == table.source]:
+                self._indexed_rows -= self._indexes.pop(key)[1]
             if table.source.isidentifier() and self._copied.pop(table.source, table):
                 self.execute(f"DROP TABLE {table.source}")
 
@@ -161,9 +163,11 @@ class Database:
 
     def index(self, table: Table, places: tuple[int, ...]) -> Finder:
         key = table.source, places
-        kept = self._indexes.pop(key, None) or (index_of([self.columns(table)[at] for at in places]), table.rows)
-        while sum(count for _, count in self._indexes.values()) > _INDEXED_ROWS:
-            del self._indexes[next(iter(self._indexes))]
+        if not (kept := self._indexes.pop(key, None)):
+            while self._indexed_rows > _INDEXED_ROWS:
+                self._indexed_rows -= self._indexes.pop(next(iter(self._indexes)))[1]
+            kept = index_of([self.columns(table)[at] for at in places]), table.rows
+            self._indexed_rows += table.rows
         self._indexes[key] = kept
         return kept[0]
 

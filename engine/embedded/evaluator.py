@@ -144,7 +144,8 @@ class Evaluator:
                 self._tables[id] = self._import(definitions[id])
             return
         if id not in self._strata:
-            self._strata |= {member: ids for ids in strata([id], self._inputs.reads) for member in ids}
+            unknown = strata([id], lambda each: [read for read in self._inputs.reads(each) if read not in self._strata])
+            self._strata |= {member: ids for ids in unknown for member in ids}
         relations = [definitions[member] for member in sorted(self._strata[id])]
         with self._blame(relations):
             rules = yield from self._live_rules(relations)

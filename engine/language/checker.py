@@ -27,12 +27,14 @@ def check(
     include_dirs: tuple[Path, ...],
     *,
     macros: Sequence[str] = (),
+    version: str | None = None,
     base: Program | None = None,
     visible: Collection[str] = (),
     extensible: Collection[str] = (),
 ) -> Program:
+    """Given the engine's `version`, the syntax of each file is kept in the cache."""
     report = Report()
-    reader = Reader(include_dirs, base.once if base else (), report, macros)
+    reader = Reader(include_dirs, base.once if base else (), report, macros, version)
     items = [item for source in sources for item in reader.read(source)]
     report.raise_errors()
     earlier = base.layers if base else ()
@@ -122,6 +124,8 @@ class _Checker:
         self._layer = layers[-1]
         self._number = len(layers) - 1
         self._extensible = extensible
+        self._clauses: list[tuple[s.Clause, Scope]] = []
+        self._layer.clauses = self._clauses
         self._drafts: list[inlining.Draft] = []
         self._rules: dict[str, list[core.Rule]] = {}
         self._subsumptions: dict[str, list[core.Rule]] = {}
@@ -213,7 +217,7 @@ class _Checker:
 
     def _clause(self, clause: s.Clause, scope: Scope) -> None:
         names = _Names(self, scope)
-        self._layer.clauses.append((clause, scope))
+        self._clauses.append((clause, scope))
         id = names.relation_id(clause.head.relation)
         self._has_clauses.add(id)
         head = self.definitions.get(id or "")
@@ -273,7 +277,7 @@ class _Checker:
         relation = self.definitions[id] = replace(self.definitions[id])
         if relation.layer == 0 < self._number:
             self.extended.add(id)
-        relation.rules += tuple(self._rules.get(id, ()))
+        relation.rules = (*relation.rules, *self._rules.get(id, ()))
         relation.subsumptions += tuple(self._subsumptions.get(id, ()))
         rules = (*relation.rules, *relation.subsumptions)
         relation.reads = tuple(dict.fromkeys(atom.relation for rule in rules for atom in core.atoms(rule.body)))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from warplog.engine import cache, deferred
 from warplog.engine.diagnostics import Report
 from warplog.engine.errors import EngineError
 from warplog.engine.language import syntax as s
@@ -25,8 +26,14 @@ def needs_preprocessor(text: str) -> bool:
 
 class Reader:
     def __init__(
-        self, include_dirs: Sequence[Path], once: Iterable[Path], report: Report, macros: Sequence[str] = ()
+        self,
+        include_dirs: Sequence[Path],
+        once: Iterable[Path],
+        report: Report,
+        macros: Sequence[str] = (),
+        version: str | None = None,
     ) -> None:
+        self._version = version
         self._include_dirs = include_dirs
         self._macros = macros
         self._report = report
@@ -43,7 +50,21 @@ class Reader:
             from warplog.engine.language.preprocessor.directives import preprocess
 
             text = preprocess(source, self._macros, self._paste, self._report)
+        elif self._version:
+            return self._expand(self._cached(source, text, self._version), depth)
         return self._expand(parse(text, self._report), depth)
+
+    def _cached(self, source: Source, text: Text, version: str) -> tuple[s.Item, ...]:
+        """A change to one file of many costs the parsing of that one."""
+        items: tuple[s.Item, ...]
+        if data := cache.fetch("syntax", [version, source.text]):
+            items = deferred.loads(data, [source])
+        else:
+            items = parse(text, own := Report())
+            if own.diagnostics():
+                return parse(text, self._report)
+            cache.store("syntax", [version, source.text], deferred.dumps(items, [source]))
+        return items
 
     def _expand(self, items: Iterable[s.Item], depth: int) -> list[s.Item]:
         expanded: list[s.Item] = []

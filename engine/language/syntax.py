@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal as OneOf
 
@@ -173,7 +173,7 @@ class ComponentType(Node):
 class Component(Node):
     signature: ComponentType
     bases: tuple[ComponentType, ...]
-    items: tuple[Item, ...]
+    items: Sequence[Item]
 
 
 @dataclass(slots=True)
@@ -226,7 +226,7 @@ Item = (
 )
 
 
-def children(node: Node) -> tuple[Node, ...]:
+def children(node: Node) -> Sequence[Node]:
     match node:
         case Atom() | Call() | Record():
             return node.arguments

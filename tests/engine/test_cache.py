@@ -1,10 +1,11 @@
 """The cache gives what was stored under a key, or nothing."""
 
 import os
+import pickle
 
 import pytest
 
-from warplog.engine import Source, cache, load
+from warplog.engine import Session, Source, cache, extend, load
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +27,18 @@ def test_a_change_in_an_included_file_is_noticed(tmp_path):
     for name in ("first", "first", "second"):
         (tmp_path / "a.dl").write_text(f".decl {name}()")
         assert list(load([main], [tmp_path], cache=True).relations) == [name]
+
+
+def test_a_cached_program_has_the_same_rules_in_the_same_places(tmp_path):
+    (tmp_path / "a.dl").write_text(
+        ".comp Counter {\n.decl n(x: number)\nn(0).\nn(x + 1) :- n(x), x < 2. } .init a = Counter"
+    )
+    for text in ("", "", "// Only the syntax of a.dl is cached."):
+        program = load([Source('.include "a.dl"' + text, "main")], [tmp_path], cache=True)
+        assert [str(rule.location) for rule in program.relation("a.n").rules][1] == f"{tmp_path}/a.dl:4:1"
+        layer = Source(".init b = Counter .decl out(x: number) out(x) :- b.n(x).", "mine")
+        with Session(pickle.loads(pickle.dumps(extend(program, [layer], visible=[]))), {}) as session:
+            assert [each.num_rows for each in session.tables(["out", "a.n"]).values()] == [3, 3]
 
 
 def test_a_damaged_entry_is_made_again(entry):

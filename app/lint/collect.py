@@ -142,10 +142,12 @@ class _Module:
         (name,) = self._view.names("Instruction", [instruction])
         function = self._functions[self._owner(instruction)]
         if (located := self._nearest_with_line(instruction)) is None:
-            return Place(function, name, code=self._texts.get(instruction, ""))
+            return Place(function, name, code=self._texts.get(instruction, ""), number=instruction)
         source, line, column = self._lines[located]
         path = _shown(found) if (found := self._quotes.path(source)) else source
-        return Place(function, name, source, line, column, path, self._quotes.whole_line(source, line) or "")
+        return Place(
+            function, name, source, line, column, path, self._quotes.whole_line(source, line) or "", instruction
+        )
 
     def _nearest_with_line(self, instruction: int) -> int | None:
         """A compiler drops the line of an instruction that it merges from two places."""

@@ -32,6 +32,8 @@ class Place:
     """Where the source was found, or else `source`."""
     code: str = ""
     """The source line, if it was found. Without debug information, the instruction's text."""
+    number: int = -1
+    """Of the instruction."""
 
     @property
     def label(self) -> str:

@@ -20,12 +20,32 @@ from warplog.views.report import page as page_builder
 from warplog.views.report.layout import drawing_order
 
 DATASETS = Path(__file__).parents[2] / "datasets"
+QUICK = ("--no-measure", "--select", "spill")
+LOADS = "".join(
+    f"%a{n} = getelementptr <4 x i32>, ptr addrspace(1) %at, i32 {64 * n}\n"
+    f"%v{n} = load <4 x i32>, ptr addrspace(1) %a{n}\n%s{n + 1} = xor <4 x i32> %s{n}, %v{n}\n"
+    for n in range(8)
+)
+CAUSES = f"""{explained.wide_kernel(40).replace("amdgpu_kernel void @wide", "void @callee")}
+define amdgpu_kernel void @caller() "target-cpu"="gfx90a" {{
+  call void @callee()
+  ret void
+}}
+define amdgpu_kernel void @loader(ptr addrspace(1) %p, <4 x i32> %s0) "target-cpu"="gfx90a" {{
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr <4 x i32>, ptr addrspace(1) %p, i32 %id
+  {LOADS}
+  store <4 x i32> %s8, ptr addrspace(1) %at
+  ret void
+}}
+"""
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = explained.write_all(tmp_path_factory.mktemp("reported"))
     (folder / "wide.ll").write_text(explained.wide_kernel(168))
+    (folder / "causes.ll").write_text(CAUSES)
     (folder / "markup.ll").write_text(explained.WITH_MARKUP)
     for name in ("search.ll", "irreducible.ll", "nbody.ll"):
         shutil.copy(DATASETS / name, folder)
@@ -40,7 +60,7 @@ def run(folder):
 @pytest.fixture(scope="module")
 def report(folder, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
-    assert warplog("report", folder, "-o", path, "--no-measure").status == 0
+    assert warplog("report", folder, "-o", path, *QUICK).status == 0
     return path
 
 
@@ -78,8 +98,25 @@ def choose(page, file, function):
     page.wait_for_selector(f"#functions tr.chosen[data-index='{row.get_attribute('data-index')}']")
 
 
-def column(page, number):
-    return page.locator(f"#functions td:nth-child({number})").all_text_contents()
+def column(page, key):
+    return page.locator(f"#functions td[data-column={key}]").all_text_contents()
+
+
+def focused(page):
+    return page.evaluate("document.activeElement.textContent")
+
+
+def tab_to(page, selector):
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        if page.locator(f"{selector}:focus").count():
+            return
+    raise AssertionError(f"Tab never reaches {selector}")
+
+
+def is_inside(page, inner, outer):
+    part, whole = (page.locator(each).bounding_box() for each in (inner, outer))
+    return whole["y"] <= part["y"] and part["y"] + part["height"] <= whole["y"] + whole["height"] + 1
 
 
 def live(page, bank="vector"):
@@ -89,18 +126,134 @@ def live(page, bank="vector"):
 
 def test_the_table_sorts_and_filters(visit, report):
     page = visit(report)
-    vector = list(map(int, column(page, 4)))
+    vector = list(map(int, column(page, "vector")))
     assert vector == sorted(vector, reverse=True)
     assert page.inner_text("#name") == "wide"
+    assert "wide.ll · amdgcn gfx90a" in page.inner_text("#origin")
     assert "40 fewer vector registers, by the estimate" in page.inner_text("#figures")
     page.click("th:has-text('Est. vector')")
-    assert list(map(int, column(page, 4))) == sorted(vector)
+    assert list(map(int, column(page, "vector"))) == sorted(vector)
     page.click("th:has-text('Function')")
-    assert column(page, 1) == sorted(column(page, 1))
+    assert column(page, "name") == sorted(column(page, "name"))
     page.fill("#filter", "nbody")
-    assert column(page, 1) == ["nbody", "pull"]
+    assert column(page, "name") == ["nbody", "pull"]
     page.check("#kernels-only")
-    assert column(page, 1) == ["nbody"]
+    assert column(page, "name") == ["nbody"]
+    page.fill("#filter", " NBODY.ll  pull ")
+    assert column(page, "name") == [] and "hides 1 matching function" in page.inner_text("#unmatched")
+    page.click("#unmatched button")
+    assert column(page, "name") == ["pull"] and not page.is_visible("#unmatched")
+    page.fill("#filter", "pull search")
+    assert page.inner_text("#unmatched") == "No function matches."
+
+
+def test_the_keyboard_does_all_that_the_mouse_does(visit, report):
+    page = visit(report)
+    tab_to(page, "th [data-key=name]")
+    page.keyboard.press("Enter")
+    assert focused(page) == "Function"
+    tab_to(page, "a[href*='%2Fk.ll']")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#origin:has-text('/k.ll')")
+    tab_to(page, "#plot")
+    whole = page.get_attribute(".series.vector", "d")
+    page.keyboard.press("+")
+    assert page.get_attribute(".series.vector", "d") != whole
+    for _ in range(8):
+        page.keyboard.press("ArrowLeft")
+        assert page.locator("#plot .cursor").count() == 1
+    page.keyboard.press("0")
+    assert page.get_attribute(".series.vector", "d") == whole and "%id = call" in page.inner_text(".line.chosen")
+    tab_to(page, "#graph .loop")
+    page.keyboard.press("Enter")
+    assert "%t = xor" in page.inner_text(".line.chosen") and focused(page).startswith("Loop %loop")
+    page.keyboard.press("ArrowUp")
+    assert focused(page).startswith("%before")
+    tab_to(page, "tr.value:has-text('%keep') td:first-child button")
+    page.keyboard.press("Enter")
+    assert focused(page) == "%keep" and page.locator(".block.held").count() == 5
+
+
+def test_an_address_opens_its_function_or_says_that_it_is_gone(visit, report, folder, tmp_path):
+    page = visit(report)
+    choose(page, "nbody.ll", "pull")
+    address, smaller = page.url.partition("#")[2], tmp_path / "smaller.html"
+    assert warplog("report", folder / "nbody.ll", "-o", smaller, "--function", "nbody", *QUICK).status == 0
+    page.goto(f"{smaller.as_uri()}#{address}")
+    page.wait_for_selector("#name:text-is('pull')")
+    for gone, words in ((address.replace("nbody.ll", "x.ll"), "no function pull in"), ("1", "names no file")):
+        page.goto(f"{smaller.as_uri()}#{gone}")
+        page.wait_for_selector(f"#absent:has-text('{words}')")
+        assert not page.is_visible("#summary") and not page.is_visible("#plot")
+
+
+def test_a_figure_leads_to_what_sets_it(visit, report):
+    page = visit(report)
+    choose(page, "causes.ll", "caller")
+    page.click("#figures button.vector")
+    page.wait_for_selector("#name:text-is('callee')")
+    assert "40 vector registers (estimate): the peak" in page.inner_text("#live")
+    choose(page, "causes.ll", "loader")
+    figure = page.inner_text("#figures button.vector")
+    page.click(".line >> nth=0")
+    page.click("#figures button.vector")
+    assert "= load" in page.inner_text(".line.chosen") and page.locator(".line.setting").count() == 8
+    assert f"{figure} registers (estimate). The scheduler may start the 8 marked" in page.inner_text("#pinned")
+
+
+@pytest.fixture(scope="module")
+def sourced(tmp_path_factory):
+    """A kernel with its source, under a long name, and a check that fires in it."""
+    folder, name = tmp_path_factory.mktemp("sourced"), "kernels/attention/flash_attention_forward_kernel.cl"
+    (folder / name).parent.mkdir(parents=True)
+    (folder / name).write_text("".join(f"step_{line}(secret < 1);\n" for line in range(1, 7)))
+    (folder / "k.ll").write_text(explained.LLVM.replace("k.cl", name))
+    (folder / "mine.dl").write_text('finding(i, "mine", "error", "a product") :- opcode(i, "mul").')
+    options = ("--rules", folder / "mine.dl", "--select", "mine", "--no-measure")
+    assert "holds 5 lines of 1 source file" in warplog("report", folder, "-o", folder / "r.html", *options).err
+    assert warplog("report", folder, "-o", folder / "bare.html", "--no-source", *options).status == 0
+    return folder
+
+
+def test_a_page_leads_with_findings_and_shows_the_source(visit, sourced):
+    page = visit(sourced / "r.html")
+    assert column(page, "gravity") == ["1 error"] and "holds 5 lines" in page.inner_text("#source-notice")
+    assert "a product [mine]\nstep_3(secret < 1);" in page.inner_text("#findings")
+    page.click("#findings button")
+    assert "%scale = mul" in page.inner_text(".line.chosen") and "step_3" in page.inner_text("#pinned")
+    page.fill("#search", "STEP_6")
+    assert "store" in page.inner_text(".line.chosen") and page.inner_text("#matches") == "1 of 1"
+    page.click(".line:has-text('%more = ')", click_count=3)
+    assert page.evaluate("getSelection().toString()").strip() == "%more = icmp ult i32 %next, %n"
+    page = visit(sourced / "bare.html")
+    assert "secret" not in page.text_content("body") and page.inner_text("#source-notice") == ""
+
+
+@pytest.mark.parametrize("width", [960, 1280, 1400])
+def test_no_place_or_legend_is_cut_off(visit, sourced, width):
+    page = visit(sourced / "r.html")
+    page.set_viewport_size({"width": width, "height": 800})
+    cut = page.evaluate("""() => [...document.querySelectorAll("h3 *, #live .link, #live td:last-child")]
+        .filter((node) => {
+            const [box, pane] = [node, node.closest(".pane")].map((each) => each.getBoundingClientRect());
+            return box.right > pane.right || (node.clientWidth && node.scrollWidth > node.clientWidth);
+        }).map((node) => node.textContent)""")
+    assert cut == [] and page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_what_is_chosen_stays_in_view(visit, tmp_path):
+    (tmp_path / "k.ll").write_text(explained.held_kernel(300, 256))
+    assert warplog("report", tmp_path, "-o", tmp_path / "r.html", *QUICK).status == 0
+    page = visit(tmp_path / "r.html")
+    page.click("tr.value:has-text('%v250') td >> nth=0")
+    page.click("#zoom-in", click_count=4)
+    page.click("#pinned .link:text-is('k.cl:6')")
+    assert "%v250" in page.inner_text(".line.chosen") and page.locator("#plot .cursor").count() == 1
+    page.click("#pinned .link:text-is('k.cl:2')")
+    assert is_inside(page, "tr.value.chosen", "#live") and is_inside(page, ".line.chosen", "#code")
+    page.press("#code", "End")
+    assert "%v250 is not live here" in page.inner_text("#pinned")
+    assert page.evaluate("window.find('%v7 = load')")
 
 
 def test_clicking_through_a_kernel(visit, report):
@@ -137,7 +290,7 @@ def test_the_live_values_of_every_line_add_up_to_its_pressure(visit, report, run
     choose(page, file, function)
     pressure = run.filter(file=file, function=function)["instruction_pressure"]
     shown = page.evaluate("""() => Array.from(document.querySelectorAll(".line"), (_, line) => {
-        document.querySelector(`[data-line="${line}"]`).click();
+        document.querySelector(`.line[data-line="${line}"]`).click();
         const cells = (bank) => [...document.querySelectorAll(`[data-bank=${bank}] tr.value .number`)];
         return ["predicate", "scalar", "vector"].map((bank) => cells(bank).reduce((n, td) => n + +td.textContent, 0));
     }).flat()""")
@@ -147,9 +300,10 @@ def test_the_live_values_of_every_line_add_up_to_its_pressure(visit, report, run
 def test_a_page_shows_what_was_allocated_and_spilled(visit, tmp_path):
     (tmp_path / "k.ll").write_text(explained.held_kernel(160, 1024))
     (tmp_path / "built.s").write_bytes(compiled(ir.read(tmp_path / "k.ll")))
-    assert warplog("report", tmp_path, "-o", tmp_path / "r.html").status == 0
+    assert warplog("report", tmp_path, "-o", tmp_path / "r.html", "--select", "spill").status == 0
     page = visit(tmp_path / "r.html")
-    assert column(page, 4) == ["128", "128"]
+    assert column(page, "allocated") == ["128", "128"] and column(page, "limit") == ["registers"] * 2
+    assert all(int(each) > 30 for each in column(page, "spilled")) and "[spill]" in page.inner_text("#findings")
     choose(page, "k.ll", "k")
     assert re.search(r"Allocated\s+128 vector.*k.cl:2: \d+ stored", page.inner_text("#figures"), re.DOTALL)
     assert "machine IR" in page.inner_text("#plot-title")
@@ -174,10 +328,10 @@ def test_names_stay_text_on_the_page(visit, report):
 
 def test_a_page_that_would_be_too_large_says_what_it_left_out(visit, folder, tmp_path, monkeypatch):
     monkeypatch.setattr(page_builder, "MAX_BYTES", 5000)
-    result = warplog("report", folder, "-o", tmp_path / "small.html", "--no-measure")
+    result = warplog("report", folder, "-o", tmp_path / "small.html", *QUICK)
     left_out = int(re.search(r"the code of (\d+) functions", result.err)[1])
     page = visit(tmp_path / "small.html")
-    assert page.locator("tr.bare").count() == left_out < len(column(page, 1))
+    assert page.locator("tr.bare").count() == left_out < len(column(page, "name"))
     assert f"the code of {left_out} functions" in page.inner_text("#omissions")
     assert page.is_visible("#plot")
     page.locator("tr.bare").first.click()
@@ -190,7 +344,7 @@ def test_a_stored_run_gives_the_same_page(folder, report, tmp_path):
         return re.search(r'type="application/json">(.*?)</script>', path.read_text())[1]
 
     assert warplog("analyze", folder, "--out", tmp_path / "run").status == 0
-    assert warplog("report", tmp_path / "run", "-o", tmp_path / "stored.html", "--no-measure").status == 0
+    assert warplog("report", tmp_path / "run", "-o", tmp_path / "stored.html", *QUICK).status == 0
     assert data(tmp_path / "stored.html") == data(report)
 
 

@@ -30,23 +30,24 @@ class Severity(StrEnum):
     NEVER = "never"
 
 
+Select = Annotated[list[str] | None, typer.Option("--select", metavar="CHECK,...", help="Run only these checks.")]
+Ignore = Annotated[list[str] | None, typer.Option("--ignore", metavar="CHECK,...", help="Leave these checks out.")]
+BaselineFile = Annotated[
+    Path | None,
+    typer.Option("--baseline", metavar="FILE", help="Silence the findings of this earlier CSV or JSON output of lint."),
+]
+
+
 @options.reads_ir
 def lint(
     reading: ReadingOptions,
     paths: Annotated[list[str], typer.Argument(metavar="PATH", help="IR files and folders of them, or a stored run.")],
-    select: Annotated[
-        list[str] | None, typer.Option("--select", metavar="CHECK,...", help="Run only these checks.")
-    ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option("--ignore", metavar="CHECK,...", help="Leave these checks out.")
-    ] = None,
+    select: Select = None,
+    ignore: Ignore = None,
     fail_on: Annotated[
         Severity, typer.Option("--fail-on", help="Exit with 1 at a finding of this severity, or a worse one.")
     ] = Severity.ERROR,
-    baseline: Annotated[
-        Path | None,
-        typer.Option("--baseline", metavar="FILE", help="Silence the findings of this earlier CSV or JSON output."),
-    ] = None,
+    baseline: BaselineFile = None,
     show_unknown: Annotated[
         bool, typer.Option("--show-unknown", help="List the kernels whose races are undecided, with the reasons.")
     ] = False,

@@ -72,6 +72,17 @@ class Standing:
         return any(source == "the build" for _, source in self._code.rows("allocation_source"))
 
     @property
+    def limit_words(self) -> str:
+        """What limits its occupancy. Empty where only the slots for waves do."""
+        return " and ".join(_LIMITS[each] for each in self.limits if each in _LIMITS)
+
+    @property
+    def knows_spills(self) -> bool:
+        """For one that is `allocated`. A binary may not say what its scratch holds."""
+        reported = (figure for _, figure, _ in self._code.rows("compiler_report"))
+        return not self.allocated["scratch_bytes"] or "spilled_vector" in reported
+
+    @property
     def _is_triton(self) -> bool:
         return bool(self._code.listing.view.build)
 
@@ -91,7 +102,7 @@ class Standing:
             return f"{_registers(self.spilled)}, in {scratch}" + f", past {self._cap()}" * bool(self._cap())
         if not self.allocated["scratch_bytes"]:
             return "none"
-        if any(figure == "spilled_vector" for _, figure, _ in self._code.rows("compiler_report")):
+        if self.knows_spills:
             return f"none, but private arrays or calls take {scratch}"
         return f"not known; spills, private arrays or calls take {scratch}"
 
@@ -102,7 +113,7 @@ class Standing:
         if self.occupancy is None:
             return "not known for this target" if self._processor else "not known; name the processor with --target"
         waves, headroom, _ = self.occupancy
-        causes = " and ".join(_LIMITS[each] for each in self.limits if each in _LIMITS)
+        causes = self.limit_words
         if not waves:
             excess = f"needs more {causes} than the processor has" if causes else "is too large"
             return f"none: a group {excess}, so it cannot be launched"

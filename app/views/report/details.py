@@ -5,8 +5,8 @@ from collections import defaultdict
 from operator import itemgetter
 from typing import Any
 
-from warplog.views.explain.code import BANKS, Code
-from warplog.views.explain.peaks import PEAK_RELATIONS, peaks
+from warplog.views.explain.code import BANKS, Code, SourceLine
+from warplog.views.explain.peaks import PEAK_RELATIONS, estimate, peaks
 from warplog.views.report.layout import drawing_order
 
 DETAIL_RELATIONS = (
@@ -19,15 +19,31 @@ _MAX_LIVE_OUTS = 12
 _METADATA = re.compile(r", (?:![\w.]+|debug-location) ![0-9]+")
 
 
-def details(code: Code) -> dict[str, Any]:
+class Quoter:
+    """All source text passes through here, so that the page can say what it holds."""
+
+    def __init__(self, is_wanted: bool) -> None:
+        self._is_wanted = is_wanted
+        self.lines: set[SourceLine] = set()
+
+    def kept(self, line: SourceLine | None, text: str | None) -> str:
+        if not (self._is_wanted and line and text):
+            return ""
+        self.lines.add(line)
+        return text.strip()[:MAX_TEXT]
+
+
+def details(code: Code, quoter: Quoter) -> dict[str, Any]:
     first_block = min(code.extents)
     lines = range(code.extents[first_block].start, code.extents[max(code.extents)].stop)
     sources = {line: number for number, line in enumerate(dict.fromkeys(code.sources.values()))}
     values, numbers = _values(code, lines.start)
     return {
-        "text": [_text(code.text(each)) for each in lines],
+        "first": lines.start,
+        "text": [cut(code.text(each)) for each in lines],
         "source": [sources.get(code.sources.get(each), -1) for each in lines] if sources else None,  # type: ignore[arg-type]
         "sources": list(map(str, sources)),
+        "quotes": [quoter.kept(line, code.listing.quotes.whole_line(*line)) for line in sources],
         "pressure": pressure_by_bank(code),
         "blocks": _blocks(code, first_block, lines.start),
         "order": [block - first_block for block in drawing_order(code)],
@@ -52,6 +68,17 @@ def details(code: Code) -> dict[str, Any]:
     }
 
 
+def setting_lines(code: Code) -> dict[str, Any] | None:
+    """Where the vector estimate is set by more than the values that are live: a block's loads or its temporaries."""
+    cause = estimate(code).causes["vector"]
+    if cause.owner != code.function or cause.kind not in ("loads", "temporaries"):
+        return None
+    first, extent = code.extents[min(code.extents)].start, code.extents[cause.block]
+    loads = [each for each, name in code.rows("effect") if name == "reads" and each in extent]
+    lines = loads if cause.kind == "loads" and loads else extent
+    return {"kind": cause.kind, "block": code.block_name(cause.block), "lines": [each - first for each in lines]}
+
+
 def pressure_by_bank(code: Code) -> dict[str, list[int]]:
     """At each instruction, in the order of the text."""
     found: dict[str, list[int]] = {bank: [] for bank in BANKS}
@@ -60,7 +87,7 @@ def pressure_by_bank(code: Code) -> dict[str, list[int]]:
     return found
 
 
-def _text(text: str) -> str:
+def cut(text: str) -> str:
     text = _METADATA.sub("", text)
     return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 1] + "…"
 
@@ -149,7 +176,7 @@ def _values(code: Code, first_line: int) -> tuple[dict[str, list[Any]], dict[int
                 lines[value][instruction - first_line] = None
     columns: dict[str, list[Any]] = {
         "name": list(map(code.value_name, banks)),
-        "type": [_text(code.type_name(value)) for value in banks],
+        "type": [cut(code.type_name(value)) for value in banks],
         "bank": list(banks.values()),
         "ranges": [[number for span, count in ranges[value].items() for number in (*span, count)] for value in banks],
         "writers": list(map(list, touched["def"].values())),

@@ -17,11 +17,26 @@ const element = (tag, attributes = {}, ...children) => fill(document.createEleme
 const shape = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-// Unlike `replaceChildren(...nodes)`, this takes any number of them.
+// Unlike `replaceChildren(...nodes)`, this takes any number of them. The focus passes to the new node with the same
+// `data-key`, or else to the nearest pane.
 function show(parent, nodes) {
+  const focused = parent !== document.activeElement && parent.contains(document.activeElement) && document.activeElement;
   parent.replaceChildren();
   fill(parent, {}, nodes);
+  if (focused) {
+    const heir = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
+    (heir ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
+  }
 }
+
+// A listener that runs the action of the pressed key.
+const onKeys = (actions) => (event) => {
+  if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  actions[event.key](event);
+};
+
+const link = (words, click, attributes = {}) => element("button", { class: "link", click, ...attributes }, words);
 
 function scrollToShow(pane, top, height) {
   if (top < pane.scrollTop + height || top + 2 * height > pane.scrollTop + pane.clientHeight) {

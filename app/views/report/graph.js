@@ -1,7 +1,7 @@
 // The control-flow graph, one block to a row, so that it stays readable at any size. Edges that skip ahead run down
 // the left and edges back run up the right; loops are boxes around their blocks, and regions are brackets.
 
-const GRAPH = { row: 30, box: 18, channel: 6, channels: 10, indent: 5, depths: 6, bracket: 5, character: 6.7 };
+const GRAPH = { row: 30, box: 18, channel: 6, channels: 10, indent: 5, depths: 6, bracket: 5, character: 6.7, tabStops: 40 };
 
 // Gives each span of rows the innermost free channel, short spans first. Spans with one `key` may share a channel.
 function assignChannels(spans) {
@@ -23,7 +23,8 @@ class Graph {
   constructor(page) {
     Object.assign(this, { page, svg: byId("graph"), pane: byId("graph-scroll") });
     this.pane.addEventListener("scroll", () => this.draw());
-    new ResizeObserver(() => this.model && this.draw()).observe(this.pane);
+    this.pane.addEventListener("keydown", onKeys({ ArrowDown: () => this.step(1), ArrowUp: () => this.step(-1) }));
+    new ResizeObserver(() => page.model && this.mark()).observe(this.pane);
   }
 
   open(model) {
@@ -57,8 +58,7 @@ class Graph {
     }
     const deepest = (items, depth) => Math.min(items.reduce((most, each) => Math.max(most, depth(each)), 0), GRAPH.depths);
     const brackets = deepest(regions, (each) => each.height + 1), depth = deepest(model.loops, (loop) => loop.depth);
-    const highest = model.blocks.peak.reduce((a, b) => Math.max(a, b), 1);
-    Object.assign(this, { model, rowOf, edges, ahead, back, loops, regions, brackets, depth, highest });
+    Object.assign(this, { model, rowOf, edges, ahead, back, loops, regions, brackets, depth });
     this.svg.setAttribute("height", model.order.length * GRAPH.row + 12);
     this.pane.scrollTop = 0;
     byId("place").textContent = "";
@@ -66,6 +66,30 @@ class Graph {
 
   top(row) {
     return row * GRAPH.row + 12;
+  }
+
+  // To the next block that has a line.
+  step(direction) {
+    const { order, blockOf } = this.model;
+    for (let row = this.rowOf[blockOf[this.page.line]] + direction; order[row] !== undefined; row += direction) {
+      if (!this.choose([order[row]], "")) continue;
+      this.svg.querySelector(".block.chosen").focus({ preventScroll: true });
+      return;
+    }
+  }
+
+  choose(blocks, words) {
+    const line = this.model.fullest(blocks);
+    byId("place").textContent = words;
+    if (line >= 0) this.page.chooseLine(line);
+    return line >= 0;
+  }
+
+  // The attributes of a shape that leads to the peak of its `blocks()`. In a large graph, Tab stops only near the choice.
+  leading(key, block, blocks, words) {
+    const click = () => this.choose(blocks(), words);
+    const isStop = this.model.order.length <= GRAPH.tabStops || block === this.model.blockOf[this.page.line] || key[0] === "l";
+    return { "data-key": key, role: "button", tabindex: isStop ? 0 : -1, click, keydown: onKeys({ Enter: click, " ": click }) };
   }
 
   mark() {
@@ -90,33 +114,33 @@ class Graph {
     ]);
   }
 
-  described(tag, attributes, words) {
-    return shape(tag, { ...attributes, click: () => (byId("place").textContent = words) }, shape("title", {}, words));
-  }
-
   loop(loop, { first, last }) {
     const reach = GRAPH.indent * (this.depth + 1 - Math.min(loop.depth, GRAPH.depths)), pad = loop.depth > 1 ? 3 : 5;
     const place = loop.source ? ` at ${loop.source}` : "";
-    return this.described(
-      "rect",
-      {
-        class: "loop", rx: 6, x: this.left - reach, width: this.right - this.left + 2 * reach,
-        y: this.top(first) - pad, height: (last - first) * GRAPH.row + GRAPH.box + 2 * pad,
-      },
-      `Loop ${this.model.blocks.name[loop.header]}${place}, depth ${loop.depth}: ${counted(loop.peak, "vector register")} (${this.model.basis})`,
-    );
+    const words = `Loop ${this.model.blocks.name[loop.header]}${place}, depth ${loop.depth}: ${counted(loop.peak, "vector register")} (${this.model.basis})`;
+    const box = {
+      class: "loop", rx: 6, x: this.left - reach, width: this.right - this.left + 2 * reach,
+      y: this.top(first) - pad, height: (last - first) * GRAPH.row + GRAPH.box + 2 * pad, "fill-opacity": this.model.heatOf(loop),
+    };
+    const blocks = () => this.model.order.slice(first, last + 1);
+    return shape("rect", { ...box, ...this.leading(`l${loop.header}`, loop.header, blocks, words) }, shape("title", {}, words));
   }
 
   region({ region, first, last, height }, margin) {
     const { name } = this.model.blocks;
     const x = this.right + margin + GRAPH.channel * this.back + 3 + GRAPH.bracket * Math.min(height, GRAPH.depths - 1);
     const liveOut = region.liveOut.join(", ") + (region.moreLiveOut ? ` and ${region.moreLiveOut} more` : "");
-    return this.described(
-      "path",
-      { class: "region", d: `M${x} ${this.top(first)}h4V${this.top(last) + GRAPH.box}h-4` },
+    const words =
       `Region from ${name[region.entry]} to ${name[region.exit]}: ${counted(region.peak, "vector register")} (${this.model.basis}). ` +
-        `Live out: ${liveOut || "nothing"}`,
-    );
+      `Live out: ${liveOut || "nothing"}`;
+    const blocks = () => {
+      const inside = new Set([region]), { regions } = this.model;
+      for (const each of regions) if (inside.has(regions[each.parent])) inside.add(each);
+      return [...inside].flatMap((each) => each.blocks);
+    };
+    const bracket = { class: "region", d: `M${x} ${this.top(first)}h4V${this.top(last) + GRAPH.box}h-4` };
+    const leading = this.leading(`r${region.entry}-${region.exit}`, region.entry, blocks, words);
+    return shape("path", { ...bracket, ...leading }, shape("title", {}, words));
   }
 
   edge({ from, to, kind, channel }, margin) {
@@ -132,7 +156,7 @@ class Graph {
   }
 
   block(block) {
-    const { blocks, blockOf, pressure } = this.model, { line, value } = this.page;
+    const { blocks, blockOf } = this.model, { line, value } = this.page;
     const name = blocks.name[block], first = blocks.first[block], end = blocks.end[block];
     const x = this.left, y = this.top(this.rowOf[block]), width = this.right - this.left;
     const room = Math.floor((width - 48) / GRAPH.character);
@@ -142,14 +166,13 @@ class Graph {
       blockOf[line] === block && "chosen",
       value?.spans.some((span) => span.start < 2 * end && span.stop > 2 * first) && "held",
     ];
-    const choose = () => first < end && this.page.chooseLine(Math.max(pressure.vector.indexOf(blocks.peak[block], first), first));
     const words = `${name}: ${counted(blocks.peak[block], "vector register")} (${this.model.basis})`;
     return shape(
       "g",
-      { class: style.filter(Boolean).join(" "), click: choose },
+      { class: style.filter(Boolean).join(" "), ...this.leading(`b${block}`, block, () => [block], "") },
       shape("title", {}, blocks.divergent[block] ? `${words}; ends in a divergent branch` : words),
       shape("rect", { class: "box", x, y, width, height: GRAPH.box, rx: 3 }),
-      shape("rect", { class: "heat", x, y, width: (width * blocks.peak[block]) / this.highest, height: GRAPH.box, rx: 3 }),
+      shape("rect", { class: "heat", x, y, width: (width * blocks.peak[block]) / this.model.highest, height: GRAPH.box, rx: 3 }),
       shape("text", { class: "mark", x: x + 4, y: y + 13 }, blocks.divergent[block] ? "◆" : ""),
       shape("text", { x: x + 15, y: y + 13 }, name.length > room ? `${name.slice(0, Math.max(room - 1, 1))}…` : name),
       shape("text", { x: this.right - 4, y: y + 13, "text-anchor": "end" }, blocks.peak[block]),

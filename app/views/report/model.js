@@ -23,6 +23,7 @@ class Model {
       return { index, name, type: type[index], bank: BANKS[bank[index]], spans, writers: lines(writers), readers: lines(readers) };
     });
 
+    this.highest = this.blocks.peak.reduce((a, b) => Math.max(a, b), 1);
     this.loopAt = new Map(this.loops.map((loop) => [loop.header, loop]));
     for (const block of this.order) {
       const loop = this.loopAt.get(block);
@@ -36,6 +37,39 @@ class Model {
 
   sourceOf(line) {
     return this.sources[this.source?.[line]] ?? "";
+  }
+
+  quoteOf(line) {
+    return this.quotes[this.source?.[line]] ?? "";
+  }
+
+  // Of a finding's place. Machine IR has other instructions, so there its source line must do.
+  lineOf({ instruction, source }) {
+    if (!this.isCompiled) return instruction - this.first;
+    return this.sources.includes(source) ? this.source.indexOf(this.sources.indexOf(source)) : -1;
+  }
+
+  // Where the figure for `bank` is set.
+  settingLine(bank) {
+    if (bank !== "vector" || !this.setting) return this.peaks[bank]?.line ?? 0;
+    return this.setting.kind === "loads" ? this.setting.lines[0] : this.fullest([this.blockOf[this.setting.lines[0]]]);
+  }
+
+  // The first line with the most vector registers in these blocks, or -1.
+  fullest(blocks) {
+    const { vector } = this.pressure;
+    let best = -1;
+    for (const block of blocks) {
+      for (let line = this.blocks.first[block]; line < this.blocks.end[block]; line++) {
+        if (best < 0 || vector[line] > vector[best]) best = line;
+      }
+    }
+    return best;
+  }
+
+  // How near a loop's peak is to the function's, as an opacity.
+  heatOf(loop) {
+    return (0.04 + 0.26 * (loop.peak / this.highest) ** 2).toFixed(2);
   }
 
   // The source line without its folders, or else the position in the block.

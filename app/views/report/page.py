@@ -10,14 +10,22 @@ from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple
 
+import networkx as nx
+
 from warplog.cli.terminal import counted
+from warplog.engine import LimitError
+from warplog.lint.checks import Selection
+from warplog.lint.collect import collect
+from warplog.lint.findings import Outcome
+from warplog.lint.silence import Baseline
 from warplog.results.analysis import Analysis
 from warplog.results.file_view import file_views
 from warplog.views.explain.code import BANKS, Code, Listing
 from warplog.views.explain.machine import Backend, spill_title
 from warplog.views.explain.peaks import ESTIMATE_RELATIONS, ROLES, estimate, remarks
 from warplog.views.explain.standing import STANDING_RELATIONS, Standing
-from warplog.views.report.details import DETAIL_RELATIONS, details
+from warplog.views.report.details import DETAIL_RELATIONS, Quoter, details, setting_lines
+from warplog.views.report.findings import Findings
 
 MAX_BYTES = 28_000_000
 MAX_LISTED = 50_000
@@ -25,13 +33,14 @@ _MAX_FAILURES = 100
 _MAX_NAME = 300
 _MAX_REMARKS = 6
 _MAX_SPILLS = 10
-_SCRIPTS = ("dom.js", "model.js", "table.js", "plot.js", "graph.js", "code.js", "values.js", "main.js")
+_SCRIPTS = ("dom.js", "model.js", "table.js", "plot.js", "graph.js", "code.js", "values.js", "summary.js", "main.js")
 
 
 class Page(NamedTuple):
     html: bytes
     functions: int
     omissions: list[str]
+    source_notice: str
 
 
 @dataclass
@@ -44,8 +53,9 @@ class _Entry:
     packed: str = ""
 
     @property
-    def registers(self) -> int:
-        return int(self.row["allocated"] or self.row["vector"] or 0)
+    def urgency(self) -> tuple[int, ...]:
+        row = self.row
+        return self.is_wanted, row["severities"][0], row["spilled"] or 0, row["allocated"] or row["vector"] or 0
 
     @property
     def expected_bytes(self) -> int:
@@ -53,19 +63,27 @@ class _Entry:
         return 1000 + 18 * int(self.row["instructions"])
 
 
-def build_page(analysis: Analysis, title: str) -> Page:
-    entries = sorted(_summaries(analysis), key=lambda each: (not each.is_wanted, -each.registers))
+def build_page(analysis: Analysis, title: str, selection: Selection, baseline: Baseline | None, quotes: bool) -> Page:
+    omissions, quoter = [], Quoter(quotes)
+    try:
+        outcome = collect(analysis, selection, analysis.chosen_functions or ())
+    except LimitError as error:
+        outcome = None
+        omissions.append(f"The page has no findings, since the checks were stopped: {error}.")
+    if outcome and baseline:
+        baseline.silence(outcome)
+    findings = Findings(outcome or Outcome(), quoter)
+    entries = sorted(_summaries(analysis, findings), key=lambda each: each.urgency, reverse=True)
     listed = entries[:MAX_LISTED]
     table = _pack([each.row for each in listed])
-    _add_details(analysis, [each for each in listed if each.row["blocks"]], MAX_BYTES - len(table))
+    _add_details(analysis, [each for each in listed if each.row["blocks"]], MAX_BYTES - len(table), quoter)
 
-    omissions = []
     if bare := [each for each in listed if each.row["blocks"] and not each.packed]:
         kernels = sum(each.row["kernel"] for each in bare)
         omissions.append(
             f"To keep the page small, the code of {counted(len(bare), 'function')} ({counted(kernels, 'kernel')} among "
-            "them) is left out. Kernels go in first, by their vector registers, then the other functions of "
-            "their files. A report with --file or --function shows any of them."
+            "them) is left out. Kernels go in first, by their errors, spills and registers, then the other "
+            "functions of their files. A report with --file or --function shows any of them."
         )
     if len(entries) > len(listed):
         omissions.append(
@@ -73,7 +91,12 @@ def build_page(analysis: Analysis, title: str) -> Page:
         )
     missing = [each for each in analysis.files if each.file not in analysis.done]
     causes = [each.complaint[:1000] if each.cause else f"{each.file}: not analyzed yet" for each in missing]
+    sources = counted(len({line.file for line in quoter.lines}), "source file")
+    notice = f"This page holds {counted(len(quoter.lines), 'line')} of {sources}; --no-source leaves them out."
+    notice *= bool(quoter.lines)
     data = {
+        "isChecked": outcome is not None,
+        "sourceNotice": notice,
         "files": len(analysis.done),
         "omissions": omissions,
         "missing": len(missing),
@@ -82,53 +105,56 @@ def build_page(analysis: Analysis, title: str) -> Page:
         "table": table,
         "details": [each.packed for each in listed],
     }
-    return Page(_render(title, data), len(listed), omissions)
+    return Page(_render(title, data), len(listed), omissions, notice)
 
 
-def _summaries(analysis: Analysis) -> list[_Entry]:
-    entries = []
-    for view in file_views(analysis, (*STANDING_RELATIONS, *ESTIMATE_RELATIONS)):
+def _summaries(analysis: Analysis, findings: Findings) -> list[_Entry]:
+    """Chosen functions come with all that they call."""
+    entries, chosen = [], analysis.chosen_functions
+    for view in file_views(analysis, (*STANDING_RELATIONS, *ESTIMATE_RELATIONS, "calls")):
         listing = Listing(view)
         blocks, instructions = listing.counts("block"), listing.counts("instruction")
-        owners = {_owner(Code(listing, kernel)) for kernel in listing.kernels}
-        for function, name in enumerate(listing.names):
-            if analysis.chosen_functions is None or name in analysis.chosen_functions:
-                code = Code(listing, function)
-                row = _row(code) | {"blocks": blocks[function], "instructions": instructions[function]}
-                entries.append(_Entry(view.file, function, code.is_kernel or function in owners, row))
+        owners = {cause.owner for each in listing.kernels for cause in estimate(Code(listing, each)).causes.values()}
+        calls: nx.DiGraph[Any] = nx.DiGraph()
+        calls.add_nodes_from(range(len(listing.names)))
+        calls.add_edges_from((caller, callee) for caller, callee in view.rows("calls"))
+        roots = [function for function, name in enumerate(listing.names) if chosen is None or name in chosen]
+        for function in sorted(each for layer in nx.bfs_layers(calls, roots) for each in layer):
+            code = Code(listing, function)
+            callees = sorted(nx.descendants(calls, function)) if code.is_kernel else []
+            row = _row(code) | {"blocks": blocks[function], "instructions": instructions[function]}
+            row |= findings.of(view.file, [listing.names[each] for each in (function, *callees)])
+            row["figures"] += findings.races(view.file, code.name)
+            entries.append(_Entry(view.file, function, code.is_kernel or function in owners, row))
     return entries
 
 
-def _owner(code: Code) -> int:
-    """The function that sets its estimate."""
-    cause = estimate(code).causes.get("vector")
-    return cause.owner if cause else code.function
-
-
 def _row(code: Code) -> dict[str, Any]:
-    estimated, standing, owner = estimate(code), Standing(code), _owner(code)
+    estimated, standing, names = estimate(code), Standing(code), code.listing.names
     occupancy = standing.occupancy if code.is_kernel else None
     return {
         "name": code.label[:_MAX_NAME],
-        "symbol": code.name[:_MAX_NAME] if code.name != code.label else "",
+        "symbol": code.name,
         "file": code.file,
         "build": code.listing.view.build,
         "kernel": code.is_kernel,
         "target": standing.target,
         **{bank: estimated.registers.get(bank) for bank in BANKS},
         "allocated": standing.allocated.get("vector"),
+        "spilled": standing.spilled if standing.allocated and standing.knows_spills else None,
         "scratch": standing.allocated.get("scratch_bytes"),
         "basis": occupancy and standing.basis,
         "waves": occupancy and occupancy.waves,
+        "limit": occupancy and (standing.limit_words or "wave slots"),
         "toNext": (occupancy and occupancy.to_next) or None,
         "figures": list(standing.figures()),
         "steps": list(dict(step[1:] for step in code.rows("waves.open_step")).items()) if occupancy else [],
-        "owner": None if owner == code.function else code.listing.label(owner)[:_MAX_NAME],
+        "causes": {bank: [names[cause.owner], cause.kind] for bank, cause in estimated.causes.items()},
         "notes": [note[:_MAX_NAME] for note in (*standing.assumptions(), *remarks(code, estimated))[:_MAX_REMARKS]],
     }
 
 
-def _add_details(analysis: Analysis, entries: list[_Entry], room: int) -> None:
+def _add_details(analysis: Analysis, entries: list[_Entry], room: int, quoter: Quoter) -> None:
     """`entries` come most pressing first. One that is too large does not keep smaller ones out."""
     candidates = entries
     if sum(each.expected_bytes for each in entries) > room:
@@ -143,27 +169,31 @@ def _add_details(analysis: Analysis, entries: list[_Entry], room: int) -> None:
             chosen.setdefault(each.file, []).append(each)
     if len(chosen) < len(analysis.done):
         analysis = replace(analysis, chosen_files=frozenset(chosen))
-    for view in file_views(analysis, (*STANDING_RELATIONS, *DETAIL_RELATIONS)):
+    for view in file_views(analysis, (*STANDING_RELATIONS, *ESTIMATE_RELATIONS, *DETAIL_RELATIONS, "effect")):
         listing = Listing(view)
         backend = Backend(
             analysis, view, {listing.names[each.function] for each in chosen[view.file]}, DETAIL_RELATIONS
         )
         for each in chosen[view.file]:
-            each.packed = _pack(_shown(Code(listing, each.function), backend))
+            each.packed = _pack(_shown(Code(listing, each.function), backend, quoter))
     for each in entries:
         if len(each.packed) + 3 > room:
             each.packed = ""
         room -= len(each.packed) + 3
 
 
-def _shown(code: Code, backend: Backend) -> dict[str, Any]:
+def _shown(code: Code, backend: Backend, quoter: Quoter) -> dict[str, Any]:
     machine, standing = backend.code(code), Standing(code)
     spills = backend.spills(code, standing)
-    return details(machine or code) | {
+    return details(machine or code, quoter) | {
+        "setting": None if machine else setting_lines(code),
         "isCompiled": bool(machine),
-        "remark": backend.remark(code, standing),
+        "remark": " ".join([backend.remark(code, standing), *code.source_remarks()]),
         "spillTitle": None if spills is None else spill_title(spills, standing),
-        "spills": [[*each[1:4], str(each.line or "no known line")] for each in spills or ()][:_MAX_SPILLS],
+        "spills": [
+            [*each[1:4], str(each.line or ""), quoter.kept(each.line, each.quote)]
+            for each in (spills or [])[:_MAX_SPILLS]
+        ],
     }
 
 

@@ -12,12 +12,26 @@ class Plot {
     });
     this.svg.addEventListener("pointermove", (event) => this.drag(this.offset(event)));
     this.svg.addEventListener("pointerup", (event) => this.release(this.offset(event)));
-    this.svg.addEventListener("dblclick", () => this.open(this.model));
+    this.svg.addEventListener("dblclick", () => this.zoom(Infinity));
+    const zooms = { in: () => this.zoom(0.5), out: () => this.zoom(2), all: () => this.zoom(Infinity) };
+    for (const [name, action] of Object.entries(zooms)) byId(`zoom-${name}`).addEventListener("click", action);
+    const step = (direction) => () => page.chooseLine(page.line + direction * Math.ceil((this.to - this.from) / 200));
+    const keys = { ArrowRight: step(1), ArrowLeft: step(-1), "+": zooms.in, "=": zooms.in, "-": zooms.out, 0: zooms.all };
+    this.svg.addEventListener("keydown", onKeys(keys));
     new ResizeObserver(() => this.model && this.draw()).observe(this.svg.parentElement);
   }
 
   open(model) {
     Object.assign(this, { model, from: 0, to: Math.max(model.length, 1) });
+    byId("plot-title").textContent = `32-bit registers along the code (${model.basis})`;
+    this.draw();
+  }
+
+  // Shows `factor` times as many lines, around the chosen one.
+  zoom(factor) {
+    const all = Math.max(this.model.length, 1), lines = Math.min(Math.max(Math.round((this.to - this.from) * factor), 4), all);
+    this.from = Math.min(Math.max(this.page.line - (lines >> 1), 0), all - lines);
+    this.to = this.from + lines;
     this.draw();
   }
 
@@ -86,7 +100,7 @@ class Plot {
     this.marks = shape("g");
     this.dragged = shape("rect", { class: "drag", y: PLOT.top, height: Math.max(this.floor - PLOT.top, 0) });
     show(this.svg, [nodes, this.loopBands(), this.marks, this.dragged]);
-    this.mark();
+    this.drawMarks();
   }
 
   // Steps, each as high as the fullest of the lines that share its pixel.
@@ -102,16 +116,25 @@ class Plot {
 
   loopBands() {
     const { blocks } = this.model;
-    let path = "";
+    const paths = new Map();
     blocks.first.forEach((first, block) => {
-      const depth = Math.min(this.model.loopOf(block)?.depth ?? 0, PLOT.loopDepths);
-      if (depth) path += `M${this.x(first)} ${this.floor + 6}H${this.x(blocks.end[block])}v${4 * depth}H${this.x(first)}Z`;
+      const loop = this.model.loopOf(block);
+      if (!loop) return;
+      const band = `M${this.x(first)} ${this.floor + 6}H${this.x(blocks.end[block])}v${4 * Math.min(loop.depth, PLOT.loopDepths)}H${this.x(first)}Z`;
+      paths.set(loop, (paths.get(loop) ?? "") + band);
     });
     const label = shape("text", { x: PLOT.left - 4, y: this.floor + 17, "text-anchor": "end" }, "loops");
-    return path ? [shape("path", { class: "loop", d: path }), label] : [];
+    const bands = [...paths].map(([loop, d]) => shape("path", { class: "loop", d, "fill-opacity": 0.15 + 2 * this.model.heatOf(loop) }));
+    return bands.length ? [...bands, label] : [];
   }
 
   mark() {
+    const { line } = this.page;
+    if (line < this.from || line >= this.to) this.zoom(1);
+    else this.drawMarks();
+  }
+
+  drawMarks() {
     const { line, value } = this.page, nodes = [];
     for (const { start, stop } of value?.spans ?? []) {
       const left = this.x(start / 2), width = this.x(stop / 2) - left;

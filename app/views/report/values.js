@@ -14,10 +14,39 @@ class LiveValues {
   }
 
   mark() {
-    const { model, page: { line } } = this;
+    const { model, page: { line, value } } = this, pane = byId("live");
     const place = line < 0 ? "" : ` at ${model.positionOf(line)}`;
     show(byId("live-title"), [`Live values${place}`, element("small", {}, model.sourceOf(line))]);
-    show(byId("live"), line < 0 ? [] : BANKS.map((bank) => this.bank(bank)));
+    const quote = model.quoteOf(line) ? element("code", {}, model.quoteOf(line)) : null;
+    show(byId("pinned"), [quote, this.setting(), value && this.touches(value)]);
+    show(pane, line < 0 ? [] : BANKS.map((bank) => this.bank(bank)));
+    const row = pane.querySelector("tr.chosen");
+    if (row) scrollToShow(pane, row.getBoundingClientRect().top - pane.getBoundingClientRect().top + pane.scrollTop, row.offsetHeight);
+  }
+
+  // In the block that sets the estimate, why that is more than what is live.
+  setting() {
+    const { setting, blockOf, summary } = this.model;
+    if (!setting || blockOf[setting.lines[0]] !== blockOf[this.page.line]) return null;
+    const cause =
+      setting.kind === "loads"
+        ? `The scheduler may start the ${counted(setting.lines.length, "marked load")} of ${setting.block} at once`
+        : `The back end adds temporaries in ${setting.block}`;
+    const figure = element("b", { class: "vector" }, `${counted(summary.vector, "vector register")} (estimate). `);
+    return element("div", {}, figure, `${cause}. Below is what is live in the order of the IR.`);
+  }
+
+  // It stays in view wherever its links lead.
+  touches(value) {
+    const list = (label, lines) => [
+      label,
+      ...lines.slice(0, MAX_TOUCHES).flatMap((line) => [this.link(line, label), " "]),
+      lines.length > MAX_TOUCHES ? "… " : "",
+    ];
+    const state = this.model.isLive(value, this.page.line) ? "" : " is not live here.";
+    const clear = link("Clear", () => this.page.chooseValue(null));
+    const [written, read] = [list(" ● Written: ", value.writers), list(" ○ Read: ", value.readers)];
+    return element("div", { class: "touches" }, element("b", {}, value.name), state, written, read, clear);
   }
 
   bank(bank) {
@@ -27,17 +56,19 @@ class LiveValues {
       peak?.line === this.page.line ? peak.values.map(([index, role, writer, reader]) => [index, { role, writer, reader }]) : [],
     );
     const titles = ["Value", "Regs", "Type", "Defined", ...(reasons.size ? ["Kept alive by", "Role"] : ["Reads"])];
+    const isAll = this.model.isCompiled || registers === this.model.summary[bank];
+    const remark = !reasons.size ? "" : isAll ? ": the peak" : `: the most that is live, below the figure of ${this.model.summary[bank]}`;
     const rest = live.length > MAX_VALUES ? element("p", {}, `and ${counted(live.length - MAX_VALUES, "more value")}`) : null;
     return element(
       "div",
       { "data-bank": bank },
-      element("h4", { class: bank }, `${counted(registers, `${bank} register`)} (${this.model.basis})${reasons.size ? ": the peak" : ""}`),
+      element("h4", { class: bank }, `${counted(registers, `${bank} register`)} (${this.model.basis})${remark}`),
       reasons.size ? this.summary(live, reasons) : null,
       element(
         "table",
         {},
         element("thead", {}, element("tr", {}, titles.map((title) => element("th", {}, title)))),
-        element("tbody", {}, live.slice(0, MAX_VALUES).flatMap((each) => this.rows(each, reasons.get(each.value.index)))),
+        element("tbody", {}, live.slice(0, MAX_VALUES).map((each) => this.row(each, reasons.get(each.value.index)))),
       ),
       rest,
     );
@@ -54,31 +85,27 @@ class LiveValues {
     return element("div", { class: "roles" }, [...totals].sort((one, other) => other[1] - one[1]).map(entry));
   }
 
-  rows({ value, registers }, reason) {
-    const isChosen = value === this.page.value;
+  row({ value, registers }, reason) {
+    const isChosen = value === this.page.value, key = value.index;
     const writers = reason ? [reason.writer].filter((line) => line >= 0) : value.writers;
-    const defined = writers.length > 1 ? counted(writers.length, "place") : writers.length ? this.link(writers[0]) : "entry";
-    const why = reason ? [reason.reader < 0 ? "nothing" : this.link(reason.reader), reason.role] : [value.readers.length];
-    const row = element(
+    const defined = writers.length > 1 ? counted(writers.length, "place") : writers.length ? this.link(writers[0], `w${key}`) : "entry";
+    const why = reason ? [reason.reader < 0 ? "nothing" : this.link(reason.reader, `r${key}`), reason.role] : [value.readers.length];
+    return element(
       "tr",
       { class: `value${isChosen ? " chosen" : ""}`, click: () => this.page.chooseValue(isChosen ? null : value) },
-      element("td", { title: value.name }, element("button", {}, value.name)),
+      element("td", { title: value.name }, element("button", { "data-key": key, "aria-pressed": isChosen }, value.name)),
       element("td", { class: "number" }, registers),
       element("td", { title: value.type, class: "faint" }, value.type),
       [defined, ...why].map((content) => element("td", {}, content)),
     );
-    if (!isChosen) return [row];
-    const list = (label, lines) =>
-      element("div", {}, label, lines.slice(0, MAX_TOUCHES).flatMap((line) => [this.link(line), " "]), lines.length > MAX_TOUCHES ? "…" : "");
-    const touches = element("td", { colspan: 6 }, list("● Written: ", value.writers), list("○ Read: ", value.readers));
-    return [row, element("tr", { class: "touches" }, touches)];
   }
 
-  link(line) {
+  link(line, key) {
     const follow = (event) => {
       event.stopPropagation();
       this.page.chooseLine(line);
     };
-    return element("button", { class: "link", title: `${this.model.placeOf(line)}\n${this.model.text[line]}`, click: follow }, this.model.placeOf(line));
+    const place = this.model.placeOf(line);
+    return link(place, follow, { "data-key": `${key}-${line}`, title: `${place}\n${this.model.text[line]}` });
   }
 }

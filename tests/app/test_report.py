@@ -45,7 +45,6 @@ define amdgpu_kernel void @loader(ptr addrspace(1) %p, <4 x i32> %s0) "target-cp
 def folder(tmp_path_factory):
     folder = explained.write_all(tmp_path_factory.mktemp("reported"))
     (folder / "wide.ll").write_text(explained.wide_kernel(168))
-    (folder / "causes.ll").write_text(CAUSES)
     (folder / "markup.ll").write_text(explained.WITH_MARKUP)
     for name in ("search.ll", "irreducible.ll", "nbody.ll"):
         shutil.copy(DATASETS / name, folder)
@@ -187,8 +186,11 @@ def test_an_address_opens_its_function_or_says_that_it_is_gone(visit, report, fo
         assert not page.is_visible("#summary") and not page.is_visible("#plot")
 
 
-def test_a_figure_leads_to_what_sets_it(visit, report):
-    page = visit(report)
+def test_a_figure_leads_to_what_sets_it(visit, tmp_path):
+    (tmp_path / "causes.ll").write_text(CAUSES)
+    chosen = ("--function", "caller", "--function", "loader")
+    assert warplog("report", tmp_path, "-o", tmp_path / "r.html", *chosen, *QUICK).status == 0
+    page = visit(tmp_path / "r.html")
     choose(page, "causes.ll", "caller")
     page.click("#figures button.vector")
     page.wait_for_selector("#name:text-is('callee')")

@@ -21,7 +21,7 @@ class Listing {
 
   open(model) {
     Object.assign(this, { model, lines: [], rowOf: [], quoted: [], chosen: null, value: null });
-    const rows = [], setting = new Set(model.setting?.kind === "loads" ? model.setting.lines : []);
+    const rows = [], setting = new Set(model.setting?.loads);
     model.blocks.first.forEach((first, block) => {
       rows.push(this.label(block));
       let source;

@@ -74,9 +74,9 @@ def setting_lines(code: Code) -> dict[str, Any] | None:
     if cause.owner != code.function or cause.kind not in ("loads", "temporaries"):
         return None
     first, extent = code.extents[min(code.extents)].start, code.extents[cause.block]
-    loads = [each for each, name in code.rows("effect") if name == "reads" and each in extent]
-    lines = loads if cause.kind == "loads" and loads else extent
-    return {"kind": cause.kind, "block": code.block_name(cause.block), "lines": [each - first for each in lines]}
+    is_early = code.pairs("load_pressure").get(cause.block, 0) > _vector_peaks(code, "block_pressure")[cause.block]
+    loads = [each - first for each, name in code.rows("effect") if is_early and name == "reads" and each in extent]
+    return {"block": cause.block - min(code.extents), "loads": loads, "hasTemporaries": cause.kind == "temporaries"}
 
 
 def pressure_by_bank(code: Code) -> dict[str, list[int]]:

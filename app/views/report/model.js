@@ -52,7 +52,7 @@ class Model {
   // Where the figure for `bank` is set.
   settingLine(bank) {
     if (bank !== "vector" || !this.setting) return this.peaks[bank]?.line ?? 0;
-    return this.setting.kind === "loads" ? this.setting.lines[0] : this.fullest([this.blockOf[this.setting.lines[0]]]);
+    return this.setting.loads[0] ?? this.fullest([this.setting.block]);
   }
 
   // The first line with the most vector registers in these blocks, or -1.

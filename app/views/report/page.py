@@ -169,7 +169,9 @@ def _add_details(analysis: Analysis, entries: list[_Entry], room: int, quoter: Q
             chosen.setdefault(each.file, []).append(each)
     if len(chosen) < len(analysis.done):
         analysis = replace(analysis, chosen_files=frozenset(chosen))
-    for view in file_views(analysis, (*STANDING_RELATIONS, *ESTIMATE_RELATIONS, *DETAIL_RELATIONS, "effect")):
+    for view in file_views(
+        analysis, (*STANDING_RELATIONS, *ESTIMATE_RELATIONS, *DETAIL_RELATIONS, "effect", "load_pressure")
+    ):
         listing = Listing(view)
         backend = Backend(
             analysis, view, {listing.names[each.function] for each in chosen[view.file]}, DETAIL_RELATIONS

@@ -27,13 +27,11 @@ class LiveValues {
   // In the block that sets the estimate, why that is more than what is live.
   setting() {
     const { setting, blockOf, summary } = this.model;
-    if (!setting || blockOf[setting.lines[0]] !== blockOf[this.page.line]) return null;
-    const cause =
-      setting.kind === "loads"
-        ? `The scheduler may start the ${counted(setting.lines.length, "marked load")} of ${setting.block} at once`
-        : `The back end adds temporaries in ${setting.block}`;
+    if (!setting || setting.block !== blockOf[this.page.line]) return null;
+    const loads = setting.loads.length ? `The scheduler may start the ${counted(setting.loads.length, "marked load")} at once. ` : "";
+    const cause = loads + (setting.hasTemporaries ? "The back end adds temporaries in this block. " : "");
     const figure = element("b", { class: "vector" }, `${counted(summary.vector, "vector register")} (estimate). `);
-    return element("div", {}, figure, `${cause}. Below is what is live in the order of the IR.`);
+    return element("div", {}, figure, `${cause}Below is what is live in the order of the IR.`);
   }
 
   // It stays in view wherever its links lead.

@@ -70,7 +70,7 @@ class Found(NamedTuple):
     files: list[InputFile]
     """Each once, sorted by name."""
     passed_over: int
-    """The assembly and the binaries that have a richer file beside them, or no GPU code."""
+    """The PTX, assembly and binaries that have a richer file beside them, or no GPU code."""
 
 
 def find_files(paths: StrPath | Iterable[StrPath]) -> list[InputFile]:
@@ -104,7 +104,7 @@ def search(paths: StrPath | Iterable[StrPath], named: Iterable[str] = ()) -> Fou
 
 
 def _richest(files: Iterable[InputFile]) -> tuple[list[InputFile], list[InputFile]]:
-    """Of the files of one folder and stem, the IR, or else the assembly, or else the binaries; and the rest."""
+    """Of the files of one folder and stem, the first kind of IR, PTX, assembly and binaries; and the rest."""
     taken, left = [], []
     best: dict[str, int] = {}
     for file in sorted(files, key=lambda file: _rank(file.path)):
@@ -118,7 +118,9 @@ def _richest(files: Iterable[InputFile]) -> tuple[list[InputFile], list[InputFil
 
 
 def _rank(path: str) -> int:
-    return 0 if format_by_name(path) is not FORMATS["built"] else 1 if path.lower().endswith((".s", ".amdgcn")) else 2
+    if (format := format_by_name(path)) is FORMATS["built"]:
+        return 2 if path.lower().endswith((".s", ".amdgcn")) else 3
+    return int(format is FORMATS["ptx"])
 
 
 def _may_be_for_gpu(path: str) -> bool:

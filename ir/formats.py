@@ -25,6 +25,8 @@ class Format:
     """What its dialect writes, and then what that can be turned into. Without any, it cannot be lowered."""
     uses_llvm: bool = False
     """Whether LLVM's process reads it, and can compile it."""
+    is_compiled: bool = False
+    """Whether a compiler is run for its `allocation`."""
 
 
 FORMATS = {
@@ -37,6 +39,7 @@ FORMATS = {
             ("ssa", "names_processor", "byte_addressing"),
             written_as=(".ll", ".llir", ".bc"),
             uses_llvm=True,
+            is_compiled=True,
         ),
         Format(
             "spirv",
@@ -45,6 +48,7 @@ FORMATS = {
             ("ssa", "declares_structure", "promotes_variables"),
             written_as=(".spv",),
         ),
+        Format("ptx", "PTX", {".ptx": 50}, ("ssa", "names_processor", "byte_addressing"), is_compiled=True),
         Format("mir", "machine IR", {".mir": 100}),
         Format(
             "built",
@@ -56,6 +60,8 @@ FORMATS = {
 }
 BY_SUFFIX = {suffix: each for each in FORMATS.values() for suffix in each.suffixes}
 MAX_FILE_BYTES = 256 * 2**20
+# In Triton's cache, these have their binary beside them.
+_OF_A_BUILD = (".llir", ".ptx")
 
 
 def format_by_name(path: str) -> Format | None:
@@ -76,7 +82,7 @@ def format_of(path: str, data: bytes = b"") -> Format:
 
 def may_have_binary(path: str) -> bool:
     """Whether such a file can have an allocation that nobody had to compile for."""
-    return path.lower().endswith(".llir") or format_by_name(path) in (None, FORMATS["built"])
+    return path.lower().endswith(_OF_A_BUILD) or format_by_name(path) in (None, FORMATS["built"])
 
 
 def prepare_for(paths: Iterable[str]) -> None:
@@ -96,14 +102,14 @@ def read_bytes(path: str | Path) -> bytes:
         data = Path(path).read_bytes()
     except OSError as error:
         raise IRError.at(str(path), None, error.strerror or str(error)) from None
-    if (suffix := Path(path).suffix.lower()) not in (".llir", ".amdgcn", ".hsaco", ".cubin"):
+    if (suffix := Path(path).suffix.lower()) not in (*_OF_A_BUILD, ".amdgcn", ".hsaco", ".cubin"):
         return data
     from warplog.ir.built.beside import doubt, with_binary
     from warplog.ir.llvm.triton import with_build
 
-    if suffix == ".llir":
-        return with_build(with_binary(data, Path(path)), Path(path))
-    return data if doubt(Path(path)) else with_build(data, Path(path))
+    if suffix != ".llir" and doubt(Path(path)):
+        return data
+    return with_build(with_binary(data, Path(path)) if suffix in _OF_A_BUILD else data, Path(path))
 
 
 def parse(data: bytes, path: str, target: str | None = None, for_facts: bool = False) -> Module:
@@ -120,7 +126,7 @@ def parse(data: bytes, path: str, target: str | None = None, for_facts: bool = F
         from warplog.ir.llvm.processor import with_processor
 
         module = with_processor(module, data, target)
-    if Path(path).suffix.lower() == ".llir":
+    if Path(path).suffix.lower() in _OF_A_BUILD:
         from warplog.ir.built.beside import binary_of
 
         module.built = binary_of(data, module)

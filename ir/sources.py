@@ -10,7 +10,7 @@ _STAGES = ".vert .frag .comp .geom .tesc .tese .mesh .task .rgen .rint .rahit .r
 # A folder of GPU sources often has some Python too, so that comes last.
 _COMMANDS = {
     ".hip": f"clang -x hip --offload-device-only --offload-arch=gfx942 {_CLANG}",
-    ".cu": f"clang -x cuda --offload-device-only --offload-arch=sm_90 {_CLANG}",
+    ".cu": "nvcc -ptx -lineinfo -arch=sm_90 FILE -o STEM.ptx",
     ".cl": f"clang -x cl --target=amdgcn-amd-amdhsa -mcpu=gfx942 {_CLANG}",
     **dict.fromkeys(_STAGES.split(), f"{_GLSLANG} FILE -o STEM.spv"),
     ".glsl": f"{_GLSLANG} -S comp FILE -o STEM.spv",
@@ -20,7 +20,7 @@ _COMMANDS = {
     ".py": "TRITON_CACHE_DIR=cache python FILE",
 }
 _FOLDERS = {".mlir": "dump", ".py": "cache"}
-_OF_TRITON = frozenset(".ttir .ttgir .source .json .ptx".split())
+_OF_TRITON = frozenset(".ttir .ttgir .source .json".split())
 
 
 def how_to_get_ir(path: str) -> str:
@@ -37,7 +37,7 @@ def how_to_get_ir(path: str) -> str:
     if suffix in (".cpp", ".cc", ".cxx", ".cuh"):
         hip, cuda = (_for_file(_COMMANDS[each], path) for each in (".hip", ".cu"))
         return f"to get IR of HIP, run `{hip}`; of CUDA, `{cuda}`"
-    return "compile its source with clang's `-S -emit-llvm` to get IR" if suffix == ".ptx" else ""
+    return ""
 
 
 def how_to_get_ir_in(folder: str) -> str:

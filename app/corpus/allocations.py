@@ -39,7 +39,7 @@ def measured_rows(data: bytes, path: str, options: ReadingOptions) -> Rows:
     from warplog.corpus.measuring import measure
 
     module = options.module(data, path)
-    return allocation_rows(module, measure(module))
+    return allocation_rows(module, measure(module, data))
 
 
 def can_compile_for(architecture: str, processor: str) -> bool:

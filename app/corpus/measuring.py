@@ -21,8 +21,10 @@ from warplog.engine import cache
 from warplog.ir import Function, IRError, Module, Trait
 from warplog.ir.built import amd, reader
 from warplog.ir.built.kernel import Built, Kernel
+from warplog.ir.formats import FORMATS
 from warplog.ir.llvm import codegen
 from warplog.ir.llvm.worker import LLVMError
+from warplog.ir.ptx.text import for_ptxas
 from warplog.transforms.calls import call_groups
 
 # For each of the two compilers, so that both end before the default timeout of a file does.
@@ -52,15 +54,16 @@ def compiled(module: Module, *, stop_before: str | None = None) -> bytes:
     return by_llvm(module, None, stop_before).content
 
 
-def measure(module: Module) -> Built:
-    """Compiles the kernels of LLVM IR that no binary has figures for. A failure costs only its own kernels' figures."""
+def measure(module: Module, data: bytes) -> Built:
+    """Compiles the kernels that no binary has figures for. A failure costs only its own kernels' figures."""
     kernels = [each for each in module.functions if each.is_kernel and can_compile_for(*each.target[:2])]
-    if module.format != "llvm" or module.built.kernels or not kernels:
+    if not FORMATS[module.format].is_compiled or module.built.kernels or not kernels:
         return module.built
     built = Built(problems=list(module.built.problems))
     try:
         ptxas = None if kernels[0].target.architecture == "amdgcn" else find_ptxas()
-        codegen.compilation(module, only=())
+        if module.dialect:
+            codegen.compilation(module, only=())
     except IRError as error:
         _give_up(built, kernels, _cause(error, module))
         return built
@@ -71,9 +74,20 @@ def measure(module: Module) -> Built:
             _give_up(built, [kernel], f"the module lacks the callee '{lacking[kernel]}'")
         if any(each.is_kernel and each not in lacking for each in group):
             groups.append([each for each in group if each not in lacking])
-    if groups:
+    if groups and module.dialect:
         _compile(module, groups, ptxas, built, is_first=True)
+    elif groups and ptxas:
+        kernels = [each for group in groups for each in group if each.is_kernel]
+        _assemble(module, for_ptxas(data, _CUDA_CALLS), kernels, ptxas, built)
     return built
+
+
+def _assemble(module: Module, ptx: bytes, kernels: list[Function], ptxas: str, built: Built) -> None:
+    try:
+        built.source, cubin, *_ = by_ptxas(module, ptx, ptxas)
+        _take(built, kernels, reader.kernels(cubin, module.path))
+    except IRError as error:
+        _give_up(built, kernels, _cause(error, module))
 
 
 def _compile(module: Module, groups: Sequence[list[Function]], ptxas: str | None, built: Built, is_first: bool) -> None:
@@ -90,8 +104,12 @@ def _compile(module: Module, groups: Sequence[list[Function]], ptxas: str | None
             for half in (groups[: len(groups) // 2], groups[len(groups) // 2 :]):
                 _compile(module, half, ptxas, built, is_first=False)
     else:
-        built.kernels |= {each.name: found[each.name] for each in kernels if each.name in found}
-        _give_up(built, [each for each in kernels if each.name not in found], "the compiler gave no figures")
+        _take(built, kernels, found)
+
+
+def _take(built: Built, kernels: Collection[Function], found: dict[str, Kernel]) -> None:
+    built.kernels |= {each.name: found[each.name] for each in kernels if each.name in found}
+    _give_up(built, [each for each in kernels if each.name not in found], "the compiler gave no figures")
 
 
 def _fails_when_empty(module: Module, ptxas: str | None) -> bool:
@@ -158,14 +176,14 @@ def by_llvm(
 
 
 def by_ptxas(module: Module, ptx: bytes, program: str) -> _Output:
-    target = re.search(rb"^\.target (\w+)", ptx, re.MULTILINE)
+    target = re.search(rb"\.target\s[\w\s,]*?\b(?:sm|compute)_(\w+)", ptx)
     assert target
 
     def run() -> _Output:
         try:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "module.ptx").write_bytes(ptx)
-                command = [program, "-v", f"--gpu-name={target[1].decode()}", "module.ptx", "-o", "module.cubin"]
+                command = [program, "-v", f"--gpu-name=sm_{target[1].decode()}", "module.ptx", "-o", "module.cubin"]
                 done = subprocess.run(command, cwd=folder, capture_output=True, timeout=MAX_SECONDS)
                 report = (done.stderr + done.stdout).decode(errors="replace")
                 said = " ".join(_PTXAS_INFO.sub("", report).strip().split("\n")[0].split())

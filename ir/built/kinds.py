@@ -33,12 +33,12 @@ def kind_of(data: bytes) -> Kind | None:
 
 def how_to_extract(kind: Kind, path: str) -> str:
     file = shlex.quote(path)
-    cuda = f"`cuobjdump -xelf all {file}`"
+    cuda = f"`cuobjdump -xptx all {file}` extracts its PTX, and `cuobjdump -xelf all {file}` its cubins"
     if kind is Kind.BUNDLE:
         command = f"clang-offload-bundler --type=o --input={file}"
         return (
             f"`{command} --list` names them, and `{command} --unbundle --targets=NAME --output=out.hsaco` extracts one"
         )
     if kind is Kind.FATBIN:
-        return f"{cuda} extracts its cubins"
-    return f"to extract its GPU code, run `llvm-objdump --offloading {file}` for HIP, or {cuda} for CUDA"
+        return cuda
+    return f"for HIP, `llvm-objdump --offloading {file}` extracts its GPU code; for CUDA, {cuda}"

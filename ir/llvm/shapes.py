@@ -18,6 +18,7 @@ from warplog.ir.llvm.tokens import DISGUISED_INTRINSIC, FLAGS, SLOT, Tokens, fun
 from warplog.ir.llvm.types import starts_type
 from warplog.ir.model import Value
 from warplog.ir.operations import Effect, Operation, Trait
+from warplog.ir.ptx.inline import behaviour_of
 from warplog.ir.types import Space, Type, TypeKind
 
 # With any other flag, a floating-point result may depend on where it is computed.
@@ -364,12 +365,12 @@ class _Line:
         result = self.types.read(tokens)
         if tokens.peek() == "(":
             tokens.skip()
-        callee, constraints = None, None
+        callee, constraints, template = None, None, ""
         if tokens.peek()[0] == "@":
             callee = tokens.take()[1:]
         elif tokens.accept("asm"):
             tokens.at = tokens.words.index("(", tokens.at)
-            constraints = unquote(tokens.words[tokens.at - 1])
+            template, constraints = unquote(tokens.words[tokens.at - 3]), unquote(tokens.words[tokens.at - 1])
         else:
             self._value(self.types.of("ptr"))
         indirect, self.operands = self.operands, []
@@ -391,6 +392,9 @@ class _Line:
         architecture = self.outline.architecture
         if constraints is not None:
             self.opcode, self.traits = "asm", asm_traits(architecture, constraints)
+            literals = tuple(each.literal for each in passed)
+            if architecture.startswith("nvptx") and (known := behaviour_of(template, constraints, literals)):
+                self.effects, self.traits, self.detail = known
         else:
             name = self.fields["callee"] = callee and function_name(callee).replace(DISGUISED_INTRINSIC, "llvm.", 1)
             declared = without_strings(self.outline.declared_attributes.get(callee or "", ""))

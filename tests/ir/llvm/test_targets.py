@@ -120,7 +120,7 @@ def test_a_file_that_holds_no_ir_is_told_how_to_get_some(tmp_path):
     with pytest.raises(IRError, match=r"run `clang -x hip .* 'my kernel\.HIP' -o 'my kernel'\.ll`"):
         parse(b"__global__ void k() {}", "my kernel.HIP")
     with pytest.raises(IRError, match=r"its IR is .*k\.llir"):
-        parse(b"\0", str(build(tmp_path, NVIDIA, RECORD).with_suffix(".ptx")))
+        parse(b"\0", str(build(tmp_path, NVIDIA, RECORD).with_suffix(".ttgir")))
 
 
 def test_libdevices_question_to_the_back_end_is_no_unknown_call():

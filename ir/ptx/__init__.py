@@ -1,0 +1,1 @@
+"""NVIDIA's PTX, as a file of its own and as inline assembly."""

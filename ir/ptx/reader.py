@@ -1,0 +1,73 @@
+"""Reads PTX into the model, in SSA form."""
+
+from math import prod
+
+from warplog.ir.errors import IRError
+from warplog.ir.llvm.triton import Build, build_of
+from warplog.ir.model import Entity, Function, Launch, Target, Value, ValueKind
+from warplog.ir.module import Module
+from warplog.ir.ptx.bodies import Body, type_of
+from warplog.ir.ptx.casts import give_types
+from warplog.ir.ptx.emitter import Globals
+from warplog.ir.ptx.parser import Parser
+from warplog.ir.ptx.ssa import connect, give_names
+from warplog.ir.ptx.syntax import Broken, Definition, Program
+from warplog.ir.ptx.text import text_of
+from warplog.ir.ptx.types import VOID
+from warplog.ir.types import Space
+
+_LIMITS = {"maxntid": "max_group_size", "minnctapersm": "min_groups", "maxnctapersm": "min_groups"}
+_LIMITS |= {"maxnreg": "max_registers"}
+_WAVE_SIZE = 32
+
+
+def parse(data: bytes, path: str) -> Module:
+    text, build = text_of(data), build_of(data)
+    try:
+        program = Parser(text).program()
+        shared = Globals(program.address_bits)
+        functions = [_function(each, program, shared, build) for each in program.definitions]
+    except Broken as error:
+        raise IRError.at(path, text.count("\n", 0, error.at) + 1, str(error)) from None
+    returned = {
+        function: [Value("", type_of(each)) for each in definition.returns]
+        for function, definition in zip(functions, program.definitions, strict=True)
+    }
+    variables = [row for function in functions for row in _shared_variables(function)]
+    give_types(functions, returned, shared)
+    for function in functions:
+        give_names(function)
+    notes: dict[str, list[tuple[Entity | int | str, ...]]] = {
+        "unknown_declaration": [(f"unknown directive {name}",) for name in dict.fromkeys(program.unknown)],
+        "shared_variable": list(variables),
+        "build_setting": list(build.settings.items()) if build else [],
+        "source_file": [(name, "", "") for name in program.files],
+    }
+    return Module(path, "ptx", functions, notes=notes)
+
+
+def _function(definition: Definition, program: Program, shared: Globals, build: Build | None) -> Function:
+    body = Body(definition, shared, program.aliases)
+    connect(body.stretches, shared.constants)
+    target = Target("nvptx64" if program.address_bits == 64 else "nvptx", program.processor, _WAVE_SIZE)
+    blocks = [each.block for each in body.stretches]
+    function = Function(definition.name, body.arguments, blocks, target, VOID, definition.is_kernel)
+    stated = {name: [min(each, 2**20) for each in numbers] for name, numbers in definition.directives.items()}
+    function.properties = {_LIMITS[name]: prod(numbers) for name, numbers in stated.items() if name in _LIMITS}
+    if definition.is_weak and not definition.is_kernel:
+        function.properties["replaceable"] = 1
+    if "reqntid" in stated:
+        x, y, z, *_ = *stated["reqntid"], 1, 1
+        function.launch = Launch((x, y, z))
+    if build and definition.is_kernel:
+        size = function.launch.group_size or (build.waves * build.wave_size, 1, 1)
+        function.launch = Launch(size, shared_bytes=build.shared_bytes)
+    return function
+
+
+def _shared_variables(function: Function) -> list[tuple[Function, str, int]]:
+    named = {
+        each: None for reader in function.instructions() for each in reader.operands if each.kind is ValueKind.GLOBAL
+    }
+    variables = ((each.name, each.detail.variable) for each in named if each.detail)
+    return [(function, name, each.bytes) for name, each in variables if each and each.space is Space.SHARED]

@@ -1,0 +1,141 @@
+"""Pruned SSA form: a phi stands only where writes of a register meet and the register is live."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from warplog.ir.graph import NONE, Graph, Tree, depth_first, dominator_tree, reverse
+from warplog.ir.model import Function, Instruction, Value
+from warplog.ir.ptx.emitter import Stretch, implied
+from warplog.ir.ptx.syntax import Register, Variable
+from warplog.ir.ptx.types import Constants, named
+
+_CASTS = ("ptrtoint", "inttoptr", "addrspacecast", "bitcast")
+
+
+def connect(stretches: Sequence[Stretch], constants: Constants) -> None:
+    """Replaces each stand-in by the value that reaches it. A register that nothing has written is undefined."""
+    position = {each.block: index for index, each in enumerate(stretches)}
+    graph = [[position[block] for block in each.block.successors] for each in stretches]
+    tree, predecessors = dominator_tree(graph), reverse(graph)
+    phis = _place_phis(stretches, graph, predecessors, tree)
+    values: defaultdict[Register, list[Value]] = defaultdict(list)
+
+    def reaching(register: Register) -> Value:
+        stack = values[register]
+        return stack[-1] if stack else constants.undefined(named(register.type))
+
+    # A negative entry leaves a block. Those that the entry does not reach start with nothing.
+    pending = [node for node in reversed(range(len(graph))) if tree.parent[node] == NONE]
+    while pending:
+        if (node := pending.pop()) < 0:
+            for register in (*phis[~node], *stretches[~node].written):
+                values[register].pop()
+            continue
+        stretch = stretches[node]
+        for register, phi in phis[node].items():
+            values[register].append(phi.result)
+        if found := {value: reaching(register) for register, value in stretch.exposed.items()}:
+            for instruction in stretch.block.instructions:
+                instruction.operands = list(map(found.get, instruction.operands, instruction.operands))
+        for register, value in stretch.written.items():
+            values[register].append(value)
+        for successor in graph[node]:
+            edge = predecessors[successor].index(node) if phis[successor] else 0
+            for register, phi in phis[successor].items():
+                phi.operands[edge] = reaching(register)
+        stretch.block.instructions[:0] = phis[node].values()
+        pending += (~node, *tree.children[node])
+
+
+def _place_phis(
+    stretches: Sequence[Stretch], graph: Graph, predecessors: Graph, tree: Tree
+) -> list[dict[Register, Instruction]]:
+    registers = dict.fromkeys(register for each in stretches for register in each.exposed)
+    bits = {register: bit for bit, register in enumerate(registers)}
+    live, frontiers = _live_in(stretches, graph, bits), _frontiers(predecessors, tree)
+    writers: defaultdict[Register, list[int]] = defaultdict(list)
+    for node, stretch in enumerate(stretches):
+        for register in stretch.written if frontiers[node] else ():
+            if register in bits:
+                writers[register].append(node)
+    phis: list[dict[Register, Instruction]] = [{} for _ in stretches]
+    for register, nodes in writers.items():
+        for node in nodes:
+            for join in frontiers[node]:
+                if register not in phis[join] and live[join] >> bits[register] & 1:
+                    result, sources = Value("", named(register.type), native=register), predecessors[join]
+                    blocks = [stretches[each].block for each in sources]
+                    phis[join][register] = Instruction(implied("phi"), (result,), [result] * len(sources), blocks)
+                    nodes.append(join)
+    return phis
+
+
+def _live_in(stretches: Sequence[Stretch], graph: Graph, bits: dict[Register, int]) -> list[int]:
+    def mask(registers: Iterable[Register]) -> int:
+        return sum(1 << bits[each] for each in registers if each in bits)
+
+    live, kept = [mask(each.exposed) for each in stretches], [~mask(each.written) for each in stretches]
+    order, is_settled = depth_first(graph).postorder, False
+    while not is_settled:
+        is_settled = True
+        for node in order:
+            before = live[node]
+            for successor in graph[node]:
+                live[node] |= live[successor] & kept[node]
+            is_settled &= live[node] == before
+    return live
+
+
+def _frontiers(predecessors: Graph, tree: Tree) -> list[list[int]]:
+    frontiers: list[list[int]] = [[] for _ in predecessors]
+    for join, sources in enumerate(predecessors):
+        for node in filter(tree.has, sources):
+            while node != tree.parent[join] and frontiers[node][-1:] != [join]:
+                frontiers[node].append(join)
+                node = tree.parent[node]
+    return frontiers
+
+
+def give_names(function: Function) -> None:
+    """`%r7` if only one instruction writes it, and else `%r7.1`, `%r7.2`. What no register holds is like `%mul~3`.
+
+    An implied instruction has no text in the input, so it gets one in these names.
+    """
+    instructions = list(function.instructions())
+    writes = Counter(
+        value.native.name
+        for each in instructions
+        if each.operation.opcode != "phi"
+        for value in each.results
+        if isinstance(value.native, Register | Variable)
+    )
+    writes.update(each.name for each in function.arguments)
+    suffixes, temporaries = Counter[str](), count(1)
+    for instruction in instructions:
+        operation = instruction.operation
+        for value in instruction.results:
+            if not isinstance(value.native, Register | Variable):
+                source = instruction.operands[0] if operation.opcode in _CASTS else value
+                stem = source.native.name if isinstance(source.native, Register) else f"%{_opcode(instruction)}"
+                value.name = f"{stem}~{next(temporaries)}"
+            elif writes[name := value.native.name] == 1 and operation.opcode != "phi":
+                value.name = name
+            else:
+                suffixes[name] += 1
+                value.name = f"{name}.{suffixes[name]}"
+    for instruction in instructions:
+        if not instruction.operation.mnemonic and instruction.operation.opcode != "alloca":
+            instruction.text = _text(instruction)
+
+
+def _opcode(instruction: Instruction) -> str:
+    return instruction.operation.detail.opcode or instruction.operation.opcode
+
+
+def _text(instruction: Instruction) -> str:
+    operands, blocks = [each.name for each in instruction.operands], [each.name for each in instruction.blocks]
+    if instruction.opcode == "phi":
+        operands, blocks = [f"[{value}, {block}]" for value, block in zip(operands, blocks, strict=True)], []
+    words = [f"{each.name} =" for each in instruction.results] + [_opcode(instruction)]
+    return " ".join(filter(None, [*words, instruction.operation.predicate, ", ".join(operands + blocks)]))

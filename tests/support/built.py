@@ -44,8 +44,8 @@ def code_object(text):
 
 def cubin(text, path, processor):
     """Gives what ptxas says of it."""
-    path.with_suffix(".ptx").write_bytes(replace(codegen.compilation(parse(text.encode(), "m.ll")), level=3).run()[1])
-    command = ["ptxas", "-v", f"-arch={processor}", path.with_suffix(".ptx"), "-o", path]
+    ptx = replace(codegen.compilation(parse(text.encode(), "m.ll")), level=3).run()[1].decode()
+    command = ["ptxas", "-v", f"-arch={processor}", "--input-as-string", ptx, "-o", path]
     return subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
 

@@ -1,11 +1,14 @@
 """The reference of the relations, from their commented declarations."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from warplog.engine import Relation
 from warplog.ir.formats import FORMATS
+from warplog.ir.vocabulary import VOCABULARIES
 from warplog.rulebook.ruleset import FIXED_SET, Ruleset, place_of
+from warplog.rulebook.stray_words import vocabularies
 from warplog.rules.program import SOLVER_MARK
 
 ALL_FORMATS = ", ".join(FORMATS)
@@ -30,10 +33,12 @@ is shown:
 | `Unit` | Its value, or the 32-bit piece of a machine register |
 | `Type` | As the input spells it |
 | `Region` | Its number |
+| A record or an algebraic type | As in Soufflé, with the entities in it shown as above |
 
 In rules, each of these is a number that is unique within its file. A *fact* comes from the file, and a *derived*
 relation from the rules. `analyze --out` keeps the rows of those marked *stored*; the rest are derived when asked for.
 One that is marked *experimental* may change or go in a later release. All others keep their columns and their meaning.
+The [vocabularies](#vocabularies) at the end list the words that columns of symbols hold.
 """
 
 
@@ -47,6 +52,8 @@ class Entry:
     depends_on: tuple[str, ...]
     """The nearest relations that a user can see: private helpers are looked through."""
     place: str
+    vocabularies: dict[str, str]
+    """By column."""
 
     @property
     def summary(self) -> str:
@@ -55,11 +62,18 @@ class Entry:
     def text(self) -> str:
         details = {"Kind": self.kind, "Formats": self.formats, "Depends on": ", ".join(self.depends_on)}
         lines = [f"{label + ':':<12}{text}" for label, text in (details | {"Declared": self.place}).items() if text]
-        return "\n\n".join(filter(None, [self.signature, self.meaning, "\n".join(lines)]))
+        listed = [
+            f"The words of `{column}`:"
+            + "".join(f"\n  {some}: {meaning}" for some, meaning in VOCABULARIES[name].items())
+            for column, name in self.vocabularies.items()
+        ]
+        return "\n\n".join(filter(None, [self.signature, self.meaning, "\n".join(lines), *listed]))
 
     def markdown(self) -> str:
         links = ", ".join(f"[`{name}`](#{name})" for name in self.depends_on)
         details = f"{self.kind.capitalize()}. Formats: {self.formats}." + (f" Depends on {links}." if links else "")
+        for column, name in self.vocabularies.items():
+            details += f" `{column}` is one of [these words](#words-for-{name.replace(' ', '-')})."
         return f"### {self.name}\n\n`{self.signature}`\n\n{self.meaning}\n\n{details}\n"
 
 
@@ -81,6 +95,7 @@ def _entry(rules: Ruleset, relation: Relation, shown: set[str]) -> Entry:
         formats[1] if formats else ALL_FORMATS,
         _visible_dependencies(rules, relation, shown),
         place_of(relation.location),
+        {relation.columns[at].name: name for at, name in vocabularies(relation).items()},
     )
 
 
@@ -98,7 +113,15 @@ def page() -> str:
     files = sorted(by_file, key=lambda name: (not name.startswith("rules/schema/"), name.count("/"), name))
     index = [f"| `{name}` | {', '.join(f'[{each.name}](#{each.name})' for each in by_file[name])} |" for name in files]
     sections = [f"## {name}\n\n" + "\n".join(each.markdown() for each in by_file[name]) for name in files]
-    return "\n".join([_INTRODUCTION, "| File | Relations |", "| - | - |", *index, "", *sections])
+    return "\n".join([_INTRODUCTION, "| File | Relations |", "| - | - |", *index, "", *sections, *_vocabulary_lines()])
+
+
+def _vocabulary_lines() -> Iterator[str]:
+    yield "## Vocabularies\n"
+    yield "A word in a rule that its column never holds draws a warning. An opcode's line gives its operands.\n"
+    for name, vocabulary in VOCABULARIES.items():
+        yield f"### Words for {name}\n\n| Words | Meaning |\n| - | - |"
+        yield "".join(f"| `{some.replace(' ', '`, `')}` | {meaning} |\n" for some, meaning in vocabulary.items())
 
 
 if __name__ == "__main__":

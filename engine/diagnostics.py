@@ -25,6 +25,10 @@ class Diagnostic:
         return printable(f"{self.location}: {self.severity}: {self.message}") + _excerpt(self.location)
 
 
+def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(diagnostics, key=lambda d: (d.location.file, d.location.line, d.location.column)))
+
+
 def _excerpt(location: Location) -> str:
     start = max(0, location.column - _SHOWN_WIDTH + 20)
     line = printable(location.line_text[start : start + _SHOWN_WIDTH])
@@ -70,7 +74,7 @@ class Report:
         self._found[Diagnostic(location, message, "warning")] = None
 
     def diagnostics(self) -> tuple[Diagnostic, ...]:
-        return tuple(sorted(self._found, key=lambda d: (d.location.file, d.location.line, d.location.column)))
+        return in_order(self._found)
 
     def raise_errors(self, recovered_too: bool = False) -> None:
         errors = [diagnostic for diagnostic in self.diagnostics() if diagnostic.severity == "error"]

@@ -13,7 +13,8 @@ from warplog.extract import extract
 from warplog.extract.tables import TableBuilder, stacked
 from warplog.reading import NO_OPTIONS, ReadingOptions
 from warplog.results.columns import LazyTables, keyed, split, with_keys
-from warplog.results.names import Names, entity_of
+from warplog.results.names import Names
+from warplog.results.nested import entities_in, entity_of
 
 Tables = Mapping[str, pa.Table]
 
@@ -69,7 +70,8 @@ def _keyed_fact(modules: Sequence[Tables], name: str) -> pa.Table:
 
 def facts_that_name(relations: Iterable[Relation]) -> set[str]:
     """Of the facts that are built only on demand, those that `Names` reads for these relations."""
-    entities = {entity_of(column) for relation in relations for column in relation.columns}
+    columns = [column for relation in relations for column in relation.columns]
+    entities = {entity for column in columns for entity in (entity_of(column), *entities_in(column))}
     return {fact for fact, named in _NAMING_ON_DEMAND.items() if not entities.isdisjoint(named)}
 
 

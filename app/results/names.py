@@ -9,15 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from warplog.engine import Column, Relation
+from warplog.results import nested
 from warplog.results.columns import KEY, Lookup, Numbers, numbers, row_order
+from warplog.results.nested import NAMED_ENTITIES as NAMED_ENTITIES
+from warplog.results.nested import entity_of as entity_of
 
-NAMED_ENTITIES = ("Function", "Block", "Instruction", "Value", "Unit", "Type")
 _NAME_FACTS = {"Function": "function_name", "Block": "block_name", "Value": "value_name", "Type": "type_name"}
 _PLAIN_TYPES: dict[str, pa.DataType] = {"number": pa.int64(), "unsigned": pa.uint64(), "float": pa.float64()}
-
-
-def entity_of(column: Column) -> str | None:
-    return next((name for name in column.base_lineage if name in (*NAMED_ENTITIES, "Region")), None)
 
 
 def function_column(relation: Relation) -> int | None:
@@ -65,7 +63,13 @@ class Names:
             return schema.empty_table()
         keys, cells = numbers(raw, KEY), raw.columns[1:]
         stated = function_column(relation)
-        functions = self._functions(relation, raw) if stated is None else _sortable(cells[stated])
+        records = {
+            position: self.in_records(column, keys, cells[position].to_pylist())
+            for position, column in enumerate(relation.columns)
+            if nested.entities_in(column)
+        }
+        owners = [each for _, each in records.values()]
+        functions = self._functions(relation, raw, owners) if stated is None else _sortable(cells[stated])
         order = row_order([keys, functions, *map(_sortable, cells)])
         keys = keys[order]
 
@@ -73,6 +77,8 @@ class Names:
             entity = entity_of(relation.columns[position])
             if entity in NAMED_ENTITIES:
                 return self.of(entity, keys, cells[position].to_numpy()[order])
+            if position in records:
+                return pa.array(records[position][0], pa.string()).take(order)
             if cells[position].type == pa.float32():
                 # Through text, so that 0.1 does not widen to 0.10000000149.
                 return cells[position].take(order).cast(pa.string())
@@ -99,6 +105,26 @@ class Names:
             names = pc.coalesce(names, pc.if_else(pa.array(entities == -1), "", strays))
         return names
 
+    def in_records(self, column: Column, keys: Numbers, texts: Sequence[Any]) -> tuple[list[str], Numbers]:
+        """Records with names for the entities in them; and for each, the first function that one belongs to, or -1."""
+        parsed = {text: nested.fields(text, column) or [] for text in set(texts)}
+        fields = [
+            (row, each.entity, int(text[each.start : each.end]))
+            for row, text in enumerate(texts)
+            for each in parsed[text]
+        ]
+        rows, kinds, entities = map(np.array, zip(*fields, strict=True)) if fields else [np.zeros(0, int)] * 3
+        names, owners = np.empty(len(rows), object), np.empty(len(rows), np.int32)
+        for entity in set(kinds.tolist()):
+            chosen = kinds == entity
+            names[chosen] = self.of(entity, keys[rows[chosen]], entities[chosen]).to_pylist()
+            owners[chosen] = self.owners(entity, keys[rows[chosen]], entities[chosen])
+        functions = np.full(len(texts), -1, np.int32)
+        owned, firsts = np.unique(rows[owners >= 0], return_index=True)
+        functions[owned] = owners[owners >= 0][firsts]
+        pending = iter(names)
+        return [nested.replaced(text, parsed[text], [next(pending) for _ in parsed[text]]) for text in texts], functions
+
     def owners(self, entity: str | None, keys: Numbers, entities: Numbers) -> Numbers:
         """The function that each entity belongs to, or -1."""
         match entity:
@@ -122,12 +148,14 @@ class Names:
         table = self._facts[(_NAME_FACTS | others)[entity]]
         return numbers(table, KEY), numbers(table, 1)
 
-    def _functions(self, relation: Relation, raw: pa.Table) -> Numbers:
+    def _functions(self, relation: Relation, raw: pa.Table, in_records: Sequence[Numbers]) -> Numbers:
         keys = numbers(raw, KEY)
         found = np.full(len(keys), -1, np.int32)
         for position, column in enumerate(relation.columns, 1):
             if (entity := entity_of(column)) and (found < 0).any():
                 found = np.where(found < 0, self.owners(entity, keys, numbers(raw, position)), found)
+        for owners in in_records:
+            found = np.where(found < 0, owners, found)
         return found
 
     def _rows(self, fact: str, keys: Numbers, entities: Numbers) -> Numbers:

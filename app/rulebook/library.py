@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from warplog.engine import Program, Source, extend
+from warplog.engine.diagnostics import in_order
+from warplog.rulebook.stray_words import stray_words
 from warplog.rules.program import shipped as shipped
 
 # A declaration whose comment has this line takes rules from users' files.
@@ -23,7 +25,9 @@ def with_rules(program: Program, sources: Iterable[Source]) -> Program:
         return program
     public = public_names(program)
     hooks = [name for name in public if HOOK_MARK in program.definitions[name].doc]
-    return extend(program, layer, visible=public, extensible=hooks)
+    extended = extend(program, layer, visible=public, extensible=hooks)
+    extended.warnings = in_order([*extended.warnings, *stray_words(extended)])
+    return extended
 
 
 def load_rules(paths: Iterable[str | Path] = ()) -> Program:

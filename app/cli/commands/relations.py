@@ -29,5 +29,5 @@ def relations(
 
     import pyarrow as pa
 
-    rows = [vars(each) | {"depends_on": ", ".join(each.depends_on)} for each in chosen]
-    print_table(pa.Table.from_pylist(rows), format)
+    rows = [vars(each) | {"depends_on": ", ".join(each.depends_on), "vocabularies": None} for each in chosen]
+    print_table(pa.Table.from_pylist(rows).drop_columns("vocabularies"), format)

@@ -13,6 +13,7 @@ from warplog import symbols
 from warplog.corpus.batch import Batch
 from warplog.engine import Column, Relation
 from warplog.errors import RunError, unknown
+from warplog.results import nested
 from warplog.results.analysis import Analysis
 from warplog.results.evaluation import Evaluation
 from warplog.results.names import NAMED_ENTITIES, entity_of
@@ -78,7 +79,8 @@ class Goal:
             raise RunError("no file has results")
         for position, (column, text) in enumerate(self._arguments):
             if position not in seen:
-                entity = str(entity_of(column))
+                if not (entity := entity_of(column)):
+                    raise RunError(f"no file has all the names in {text}")
                 known = (
                     self._entities(batch, entity)["name"] for batch in analysis.corpus.batches(analysis.done, rules)
                 )
@@ -115,8 +117,23 @@ class Goal:
     def _meanings(self, batch: Batch, column: Column, text: str) -> dict[int, list[Entity]]:
         """By the key of each file."""
         entity = entity_of(column)
-        if text == ANY or entity not in NAMED_ENTITIES or re.fullmatch(r'#-?\d+|""', text):
+        if text != ANY and entity in NAMED_ENTITIES:
+            return self._named(batch, entity, text)
+        fields = nested.fields(text, column, are_named=True) if nested.entities_in(column) else None
+        if not fields:
             return {key: [Entity(_literal(column, text))] for key in range(len(batch.files))}
+        parts = [self._named(batch, each.entity, text[each.start : each.end].strip()) for each in fields]
+        return {
+            key: [
+                Entity(nested.replaced(text, fields, list(map(str, each.row))), each.function)
+                for each in self._candidates([by_file[key] for by_file in parts])
+            ]
+            for key in set(parts[0]).intersection(*parts)
+        }
+
+    def _named(self, batch: Batch, entity: str, text: str) -> dict[int, list[Entity]]:
+        if re.fullmatch(r'#-?\d+|""', text):
+            return {key: [Entity(-1 if text == '""' else int(text[1:]))] for key in range(len(batch.files))}
         spellings = [text, _unquoted(text)]
         known = self._entities(batch, entity)
         if entity == "Function":

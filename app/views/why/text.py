@@ -9,6 +9,7 @@ import numpy as np
 from warplog.cli.terminal import counted, printable
 from warplog.engine import Absence, Column, Derivation, Fact, Location, Miss, Total
 from warplog.results.names import NAMED_ENTITIES, Names, entity_of
+from warplog.results.nested import entities_in
 from warplog.rulebook.ruleset import place_of
 
 # A deeper branch goes on in a tree of its own, so that a long chain does not run off to the right.
@@ -33,6 +34,8 @@ class Speller:
                 name = self._names.of(entity, np.zeros(1, np.int32), np.array([cell], np.int64))[0].as_py()
                 self._known[entity, cell] = name or '""'
             return self._known[entity, cell]
+        if isinstance(cell, str) and column and entities_in(column):
+            return self._names.in_records(column, np.zeros(1, np.int32), [cell])[0][0]
         if isinstance(cell, str) and (column is None or column.kind == "symbol"):
             return '"' + cell.replace("\\", "\\\\").replace('"', '\\"') + '"'
         return "_" if cell is None else f"{cell:.7g}" if isinstance(cell, float) else str(cell)

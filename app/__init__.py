@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from warplog.api import analyze, diff, open
+    from warplog.api import analyze, diff, join, open, pairs
     from warplog.engine import EngineError
     from warplog.errors import RunError
     from warplog.ir import IRError
     from warplog.lowering.module import lower
     from warplog.run import Run
 
-__all__ = ["EngineError", "IRError", "Run", "RunError", "analyze", "diff", "lower", "open"]
+__all__ = ["EngineError", "IRError", "Run", "RunError", "analyze", "diff", "join", "lower", "open", "pairs"]
 
 # Imported on first use, so that the command line starts without pandas, DuckDB or LLVM.
 _HOMES = {
@@ -21,8 +21,10 @@ _HOMES = {
     "RunError": "warplog.errors",
     "analyze": "warplog.api",
     "diff": "warplog.api",
+    "join": "warplog.api",
     "lower": "warplog.lowering.module",
     "open": "warplog.api",
+    "pairs": "warplog.api",
 }
 
 

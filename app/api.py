@@ -10,11 +10,11 @@ from warplog.corpus.isolation import Bounds
 from warplog.corpus.options import Options
 from warplog.engine.session import chosen_engine
 from warplog.errors import RunError
-from warplog.files import StrPath, path_list
+from warplog.files import StrPath, as_text, path_list
 from warplog.launches import Sizes
 from warplog.reading import NO_OPTIONS, ReadingOptions
 from warplog.results.analysis import Analysis
-from warplog.results.opening import gaps, read_files, unused_launches
+from warplog.results.opening import gaps, open_path, read_files, unused_launches
 from warplog.rulebook.ruleset import read_sources
 from warplog.rulebook.sheets import from_frames
 from warplog.run import Run, analysis_of
@@ -36,6 +36,7 @@ def analyze(
     measure: bool | None = None,
     engine: str | None = None,
     out: StrPath | None = None,
+    store: str | Iterable[str] = (),
     prune: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -45,8 +46,9 @@ def analyze(
     """Analyze IR files and folders of them, with the shipped rules and those in the files `rules`.
 
     `inputs` fills the relations that the rules mark `.input`. With `out`, the run is stored in that folder, or added
-    to the run there; `prune` deletes what that holds and this call does not name. `jobs` local processes do the work,
-    or the workers of the Dask `scheduler`. A file may take `timeout` seconds and `memory_limit` MB.
+    to the run there; `store` names more relations to keep in it, and `prune` deletes what it holds and this call does
+    not name. `jobs` local processes do the work, or the workers of the Dask `scheduler`. A file may take `timeout`
+    seconds and `memory_limit` MB.
 
     `target` names the processor where a file does not. `group_size`, `groups` and `shared_bytes` say how the kernels
     are launched, and `launch`, a CSV file or a DataFrame, says that for each of them.
@@ -59,13 +61,15 @@ def analyze(
     sources, tables = read_sources(rules), from_frames(inputs)
     reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
     options = Options(jobs, scheduler, timeout, memory_limit)
-    if out is None and not prune and options == Options():
+    if out is None and not (prune or store) and options == Options():
         analysis = read_files(paths, sources, tables, engine, reading)
         return _warned(analysis, reading, analysis.warnings)
 
     from warplog.corpus.driver import Request, analyze_corpus
 
-    request = Request(path_list(paths), sources, tables, chosen_engine(engine), options, prune, reading=reading)
+    request = Request(
+        path_list(paths), sources, tables, chosen_engine(engine), options, prune, reading=reading, store=_listed(store)
+    )
     update = analyze_corpus(request, out)
     update.corpus.measures = measure is not False
     analysis = Analysis(update.corpus, chosen_engine(engine), bounds=Bounds.given(timeout, memory_limit))
@@ -106,6 +110,8 @@ def diff(
     after: Run | StrPath,
     *,
     measures: str | Iterable[str] = (),
+    file: StrPath | Iterable[StrPath] = (),
+    function: str | Iterable[str] = (),
     rules: StrPath | Iterable[StrPath] | None = None,
     inputs: Mapping[str, pd.DataFrame] | None = None,
     measure: bool | None = None,
@@ -119,8 +125,9 @@ def diff(
 
     `measures` chooses among the shipped ones and the relations of `rules`. The target, the launch and `measure` are for
     both sides, which must then be paths.
+
+    With `function`, the rows are instead the registers at its peaks, by bank, role and source line.
     """
-    from warplog.results.opening import open_path
     from warplog.views.diff.baseline import Baseline, is_baseline, read_baseline
     from warplog.views.diff.comparison import Comparison
 
@@ -133,12 +140,46 @@ def diff(
     def opened(side: Run | StrPath) -> Analysis | Baseline:
         if not isinstance(side, Run) and is_baseline(side):
             return read_baseline(side)
-        analysis = analysis_of(side) if isinstance(side, Run) else open_path(side, reading=reading)
-        return analysis.with_rules(read_sources(rules), from_frames(inputs))
+        return _analysis(side, reading).with_rules(read_sources(rules), from_frames(inputs))
 
-    return Comparison(
-        opened(before), opened(after), [measures] if isinstance(measures, str) else list(measures)
-    ).frame()
+    files, functions = list(map(as_text, path_list(file))), _listed(function)
+    comparison = Comparison(opened(before), opened(after), _listed(measures), files, functions)
+    if not functions:
+        return comparison.frame()
+    from warplog.views.diff.peaks import PeakChanges
+
+    return PeakChanges(*comparison.chosen, comparison.partner).table().to_pandas()
+
+
+def join(
+    before: Run | StrPath, after: Run | StrPath, relation: str, *, on: str | Iterable[str] | None = None
+) -> pd.DataFrame:
+    """A relation of two runs side by side, with their files paired as `diff` pairs them.
+
+    Rows match if they agree in `function` and in the columns `on`: by default, all that are not numbers. Every other
+    column comes twice, as `NAME_before` and `NAME_after`. `side` is `both`, or the only one that has the row.
+    """
+    from warplog.views.diff.joining import joined
+
+    sides = _analysis(before), _analysis(after)
+    for gap in (gap for side in sides for gap in gaps(side)):
+        warnings.warn(f"{gap}; their partners are left out too", stacklevel=2)
+    return joined(*sides, relation, None if on is None else _listed(on))
+
+
+def pairs(before: Run | StrPath, after: Run | StrPath) -> pd.DataFrame:
+    """The files that `diff` pairs, as `file_before` and `file_after`. One without a partner has a missing value."""
+    from warplog.views.diff.joining import file_pairs
+
+    return file_pairs(_analysis(before), _analysis(after))
+
+
+def _analysis(side: Run | StrPath, reading: ReadingOptions = NO_OPTIONS) -> Analysis:
+    return analysis_of(side) if isinstance(side, Run) else open_path(side, reading=reading)
+
+
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _warned(analysis: Analysis, reading: ReadingOptions, about_rules: Iterable[object]) -> Run:

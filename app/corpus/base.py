@@ -133,6 +133,11 @@ class Corpus(ABC):
     def stored_names(self) -> Collection[str]:
         return ()
 
+    @property
+    def estimated_names(self) -> Collection[str]:
+        """Those of `stored_names` that were asked for, and rest on estimates where compiling would give figures."""
+        return ()
+
     def own_names(self) -> Collection[str]:
         """Those of `stored_names` that a user's rules declared."""
         return ()

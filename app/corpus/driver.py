@@ -51,6 +51,8 @@ class Request:
     reading: ReadingOptions = NO_OPTIONS
     keep_if_built: Collection[str] = ()
     """Added to `keep_only` where a file may have an allocation."""
+    store: Sequence[str] = ()
+    """More relations for the run to keep, from now on."""
 
 
 class Update(NamedTuple):
@@ -66,6 +68,8 @@ def analyze_corpus(request: Request, out: StrPath | None, progress: Progress | N
     is_new = out is None or not is_run(out)
     if request.prune and out is None:
         raise RunError("--prune is for a stored run; give --out")
+    if request.store and out is None:
+        raise RunError("--store is for a stored run; give --out")
     for path in filter(is_run, request.paths):
         raise RunError(f"{path}: this is a stored run; query takes a run, and analyze takes one as --out")
     inputs, passed_over = search(request.paths) if request.paths or is_new else ([], 0)
@@ -86,9 +90,7 @@ def analyze_corpus(request: Request, out: StrPath | None, progress: Progress | N
 
 
 def _fresh_rules(request: Request) -> Ruleset:
-    rules = Ruleset.shipped().extended(request.sources, request.inputs)
-    rules.require_inputs(rules.results())
-    return rules
+    return Ruleset.shipped().extended(request.sources, request.inputs).storing(request.store)
 
 
 def _update(
@@ -105,8 +107,9 @@ def _update(
     files, dropped = members(earlier, stored.places, request.paths, inputs, request.prune and bool(request.paths))
     if rules is None or (earlier.user_rules and not request.prune):
         rules = stored.ruleset(request.sources, request.inputs)
-        rules.require_inputs(rules.results())
-    rules = rules.over([each.file.file for each in files])
+    rules = rules.storing(request.store, () if request.prune else earlier.requested).over(
+        [each.file.file for each in files]
+    )
     copy, is_whole = RuleCopy.of(rules, stored), request.keep_only is None
     if is_whole and rules.sources:
         copy.check()
@@ -128,6 +131,7 @@ def _update(
         inputs=list(rules.inputs),
         results={each.name: columns_of(result_schema(each)) for each in results},
         user_results=[each.name for each in results if each.layer],
+        requested={name: rules.reads_allocation(rules.visible()[name]) for name in rules.requested},
     )
     plan = carry_over(folder, earlier, manifest, files, rules, request.reading)
     for line in _losses(earlier, rules, dropped):
@@ -159,7 +163,13 @@ def _update(
         progress.end()
     store.finish()
     about_rules = map(str, rules.program.warnings if request.sources else ())
-    return Update(StoredCorpus(folder), rules, set(attempted), [*about_rules, *plan.warnings])
+    corpus = StoredCorpus(folder)
+    unmeasured = [
+        f"note: '{name}' was stored with estimates, so questions derive it again; --measure avoids that"
+        for name in request.store
+        if name in corpus.estimated_names
+    ]
+    return Update(corpus, rules, set(attempted), [*about_rules, *plan.warnings, *unmeasured])
 
 
 def _losses(old: Manifest, rules: Ruleset, files: Sequence[str]) -> Iterable[str]:
@@ -170,6 +180,9 @@ def _losses(old: Manifest, rules: Ruleset, files: Sequence[str]) -> Iterable[str
         for name in before:
             if name not in after:
                 yield f"Dropping the {kind} '{name}', which the rules no longer have"
+    for name in old.requested:
+        if name not in {*old.user_results, *(each.name for each in rules.results())}:
+            yield f"Dropping the result '{name}', which --store does not name"
 
 
 def _batches(job: Job, items: list[Item], jobs: int) -> list[list[Item]]:

@@ -74,6 +74,8 @@ class Manifest:
     readings: dict[str, Reading] = field(default_factory=dict)
     results: dict[str, Columns] = field(default_factory=dict)
     user_results: list[str] = field(default_factory=list)
+    requested: dict[str, bool] = field(default_factory=dict)
+    """The results that `--store` named, and whether each reads the allocation."""
     seconds: float = 0.0
     parts: dict[str, Part] = field(default_factory=dict)
     files: list[FileStatus] = field(default_factory=list)

@@ -18,6 +18,7 @@ from warplog.corpus.status import DONE, FileStatus
 from warplog.corpus.versions import release_digest
 from warplog.engine import Source
 from warplog.files import StrPath, as_text
+from warplog.ir.formats import FORMATS
 from warplog.reading import ReadingOptions
 from warplog.rulebook.ruleset import Ruleset
 from warplog.rulebook.sheets import Sheets
@@ -62,6 +63,12 @@ class StoredCorpus(Corpus):
 
     def stored_names(self) -> Collection[str]:
         return self.manifest.results
+
+    @cached_property
+    def estimated_names(self) -> Collection[str]:
+        names = [name for name, reads_allocation in self.manifest.requested.items() if reads_allocation]
+        compiled = (each for each in self.files if each.format in FORMATS and FORMATS[each.format].is_compiled)
+        return names if names and not all(self.options_of(each).measure for each in compiled) else ()
 
     def own_names(self) -> Collection[str]:
         return self.manifest.user_results

@@ -113,7 +113,10 @@ class Analysis:
         return self.shipped("function_name").select(["file", "function"])
 
     def names(self) -> list[str]:
-        return sorted({STATUS, *filter(self._is_stored, self.corpus.stored_names()), *self.rules.visible()})
+        return sorted({STATUS, *self.stored_names(), *self.rules.visible()})
+
+    def stored_names(self) -> list[str]:
+        return list(filter(self._is_stored, self.corpus.stored_names()))
 
     def relation(self, name: str) -> tuple[Ruleset, Relation]:
         if found := self.rules.visible().get(name):
@@ -167,6 +170,8 @@ class Analysis:
         is_there = (
             self.reads_stored and name in self.corpus.stored_names() and self.engine in (None, self.corpus.engine)
         )
+        if is_there and self.corpus.measures and name in self.corpus.estimated_names:
+            return False
         return is_there and (not self.added or self.rules.is_as_stored(name))
 
     def _is_stored_by_today(self, shipped: str) -> bool:

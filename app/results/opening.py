@@ -62,9 +62,9 @@ def unused_launches(analysis: Analysis, reading: ReadingOptions) -> list[str]:
 def unmeasured(analysis: Analysis, relation: str) -> list[dict[str, str]]:
     """The rows of `allocation_problem`, if `relation` has had to read the allocation."""
     wanted = analysis.rules.visible().get(relation)
-    if not wanted or relation in analysis.corpus.stored_names():
+    if not wanted or relation in analysis.stored_names():
         return []
-    reads = any(each.name == "allocation" and not each.layer for each in analysis.rules.inputs_behind([wanted]))
+    reads = analysis.rules.reads_allocation(wanted)
     return analysis.shipped("allocation_problem").to_pylist() if reads and relation != "assumption" else []
 
 

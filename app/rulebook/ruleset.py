@@ -48,6 +48,8 @@ class Ruleset:
     """The rows of the user's input relations, in the input's names."""
     as_stored: Program | None = None
     """The first layers of `program`, if they are those that a run stored."""
+    requested: tuple[str, ...] = ()
+    """The relations that a user wants stored, beside the fixed set and the outputs."""
 
     @classmethod
     def shipped(cls) -> Ruleset:
@@ -108,7 +110,21 @@ class Ruleset:
 
     def results(self) -> list[Relation]:
         visible = self.visible()
-        return list(dict.fromkeys([*(visible[name] for name in FIXED_SET if name in visible), *self.outputs()]))
+        named = (visible[name] for name in (*FIXED_SET, *self.requested) if name in visible)
+        return list(dict.fromkeys([*named, *self.outputs()]))
+
+    def storing(self, names: Iterable[str], earlier: Iterable[str] = ()) -> Ruleset:
+        """Of the `earlier` ones, those that these rules lack are dropped."""
+        visible = self.visible()
+        requested = {*names, *(name for name in earlier if name in visible)}
+        for name in sorted(requested - visible.keys()):
+            raise unknown("relation", name, visible)
+        rules = replace(self, requested=tuple(sorted(requested)))
+        rules.require_inputs(rules.results())
+        return rules
+
+    def reads_allocation(self, relation: Relation) -> bool:
+        return any(each.name == "allocation" and not each.layer for each in self.inputs_behind([relation]))
 
     def inputs_behind(self, relations: Iterable[Relation]) -> list[Relation]:
         """The input relations that `relations` depend on."""

@@ -28,6 +28,10 @@ def analyze(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="DIR", help="Store the run in this folder, or add to it.")
     ] = None,
+    store: Annotated[
+        list[str] | None,
+        typer.Option("--store", metavar="RELATION", help="Keep this relation's rows in the run too. May be repeated."),
+    ] = None,
     prune: Annotated[
         bool, typer.Option("--prune", help="Delete the run's files, rules and inputs that this command does not name.")
     ] = False,
@@ -75,6 +79,7 @@ def analyze(
         keep_only=None if out or inputs or reading.launches else summary.RELATIONS,
         keep_if_built=summary.BUILT_RELATIONS,
         reading=options.measuring(reading, measure),
+        store=store or (),
     )
     progress = Progress(sys.stderr)
     try:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from warplog.reading import ReadingOptions
     from warplog.results.analysis import Analysis
+    from warplog.views.diff.comparison import Comparison
 
 
 _MEASURES = "vector, scalar, predicate, instructions, allocated, scratch, occupancy, or a relation of your rules"
@@ -40,6 +41,11 @@ def diff(
     ] = None,
     rules: options.Rules = None,
     inputs: options.Inputs = None,
+    files: options.Files = None,
+    functions: Annotated[
+        list[str] | None,
+        typer.Option("--function", metavar="NAME", help="Only this function, and what changed at its peaks."),
+    ] = None,
     top: Annotated[int, typer.Option("--top", metavar="N", min=0, help="Show this many rows of each list.")] = 10,
     format: options.Format = TableFormat.TABLE,
     engine: options.Engine = None,
@@ -60,8 +66,10 @@ def diff(
     )
     runs = [each for each in (old, new) if not isinstance(each, Baseline)]
     _check_names(measures or (), runs)
-    comparison = Comparison(old, new, measures or ())
-    if format == TableFormat.TABLE:
+    comparison = Comparison(old, new, measures or (), files or (), functions or ())
+    if functions:
+        _print_functions(comparison, format, top)
+    elif format == TableFormat.TABLE:
         _print_report(comparison.frame(), comparison.measures, runs, top)
     else:
         _print(comparison.frame(), format)
@@ -114,6 +122,17 @@ def _print(rows: pd.DataFrame, format: TableFormat = TableFormat.TABLE) -> None:
     import pyarrow as pa
 
     print_table(pa.Table.from_pandas(rows, preserve_index=False), format)
+
+
+def _print_functions(comparison: Comparison, format: TableFormat, top: int) -> None:
+    from warplog.views.diff.peaks import PeakChanges
+
+    changes = PeakChanges(*comparison.chosen, comparison.partner)
+    if format == TableFormat.TABLE:
+        _print(comparison.frame().drop(columns="percent"))
+        write("".join(f"{line}\n" for line in changes.lines(top)))
+    else:
+        print_table(changes.table(), format)
 
 
 def _print_report(rows: pd.DataFrame, measures: Sequence[str], sides: Sequence[Analysis], top: int) -> None:

@@ -20,9 +20,10 @@ from warplog.files import StrPath, check_outputs, write_whole
 from warplog.results.analysis import Analysis
 from warplog.rulebook.sheets import from_csv
 from warplog.views.diff.pairing import pair_files
-from warplog.views.diff.sides import OF_KERNELS, Figures, Place, Side, side_of
+from warplog.views.diff.sides import MEASURES, OF_KERNELS, Figures, Place, Side, side_of
 
 _ESTIMATED = "estimated"
+_WHOLE, _FLOAT = re.compile(r"(-?\d{1,18})?"), re.compile(r"-?\d{1,18}(\.\d+)?([eE][-+]?\d{1,2})?")
 _USUAL = [*OF_KERNELS, "vector"]
 _REMARKS = ("allow", "note")
 _NO_MEASURES = ("file", "function", "build", "source", *_REMARKS)
@@ -84,9 +85,9 @@ def read_baseline(path: StrPath) -> Baseline:
         if (place := (file, row["function"])) in baseline.side.functions:
             raise RunError(f"{where}: {row['function']} has a row already")
         for name in measures:
-            if not re.fullmatch(r"(-?\d{1,18})?", row[name]):
-                raise RunError(f"{where}: {name} must be a whole number, not '{row[name]}'")
-        amounts = {name: int(row[name]) for name in measures if row[name]}
+            if not (_WHOLE.fullmatch(row[name]) or (name not in MEASURES and _FLOAT.fullmatch(row[name]))):
+                raise RunError(f"{where}: {name} must be a {'whole ' * (name in MEASURES)}number, not '{row[name]}'")
+        amounts = {name: (int if _WHOLE.fullmatch(row[name]) else float)(row[name]) for name in measures if row[name]}
         source = "" if row["source"] == _ESTIMATED else row["source"]
         baseline.side.functions[place] = Figures(bool(row["source"]), amounts, source, "the baseline has none")
         baseline.allowances[place] = _allowances(row.get("allow", ""), measures, where)
@@ -134,7 +135,8 @@ def write_baseline(analysis: Analysis, path: StrPath, measures: Sequence[str] = 
     ]
     has_builds = any(row["build"] for row in rows.values())
     names = ["file", "function", *["build"] * has_builds, *wanted, "source", *_REMARKS]
-    schema = pa.schema({name: pa.int64() if name in wanted else pa.string() for name in names})
+    floats = {name: pa.float64() for row in rows.values() for name, cell in row.items() if isinstance(cell, float)}
+    schema = pa.schema({name: pa.int64() if name in wanted else pa.string() for name in names} | floats)
     ordered = sorted(rows.values(), key=lambda row: (row["file"], row["function"], row["build"]))
     write_whole(path, csv_text(pa.Table.from_pylist(ordered, schema)).encode())
     return warnings

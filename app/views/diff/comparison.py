@@ -1,6 +1,7 @@
 """What changed between two sides, function by function, and what a gate makes of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -9,6 +10,8 @@ from warplog import symbols
 from warplog.cli.summary import warnings_about
 from warplog.corpus.base import MemoryCorpus
 from warplog.corpus.status import DONE, FileStatus
+from warplog.errors import RunError, unknown
+from warplog.files import FileNames
 from warplog.results.analysis import Analysis
 from warplog.views.diff.baseline import Allowance, Baseline, as_in
 from warplog.views.diff.pairing import ambiguous_files, pair_files, without_nested
@@ -32,28 +35,42 @@ class Row(NamedTuple):
     """As the later side names it."""
     function: str
     measure: str
-    before: int | None
-    after: int | None
+    before: float | None
+    after: float | None
     verdict: str
 
 
 class Comparison:
     """With no `measures`, those of a baseline are compared, or else all the shipped ones that a function has twice."""
 
-    def __init__(self, before: Analysis | Baseline, after: Analysis | Baseline, measures: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        before: Analysis | Baseline,
+        after: Analysis | Baseline,
+        measures: Sequence[str] = (),
+        files: Sequence[str] = (),
+        functions: Sequence[str] = (),
+    ) -> None:
+        """`files` and `functions` choose among the pairs, and change none."""
         baselines = [each for each in (before, after) if isinstance(each, Baseline)]
         self.measures = list(dict.fromkeys(measures or (baselines[0].measures if baselines else MEASURES)))
         self._is_chosen = bool(measures)
         self._may_compile = isinstance(after, Baseline) or after.corpus.measures
-        old, new = (
-            each.side if isinstance(each, Baseline) else side_of(each, files, self.measures)
-            for each, files in zip((before, after), _files(before, after), strict=True)
-        )
+        compared = compared_files(before, after)
         old_files, new_files = (
-            as_in(baselines[0], side.files) if baselines and isinstance(each, Analysis) else side.files
-            for each, side in ((before, old), (after, new))
+            as_in(baselines[0], own) if baselines and isinstance(each, Analysis) else own
+            for each, own in zip((before, after), compared, strict=True)
         )
-        partner = pair_files(old_files, new_files)
+        self.partner = partner = pair_files(old_files, new_files)
+        if files or functions:
+            if isinstance(before, Baseline) or isinstance(after, Baseline):
+                raise RunError("a baseline holds no code, so it is compared as a whole; name no file or function")
+            before, after = self.chosen = _chosen((before, after), compared, partner, files, functions)
+            compared = before.files, after.files
+        old, new = (
+            each.side if isinstance(each, Baseline) else side_of(each, own, self.measures)
+            for each, own in zip((before, after), compared, strict=True)
+        )
         self._old = {(partner.get(file, file), name): each for (file, name), each in old.functions.items()}
         self._new, self._assumed = new.functions, new.assumed
         if isinstance(before, Baseline):  # It leaves out the helpers of kernels, so those are not new.
@@ -101,7 +118,10 @@ class Comparison:
         return True
 
     def frame(self) -> pd.DataFrame:
-        types = dict.fromkeys(Row._fields, "str") | {"before": "Int64", "after": "Int64"}
+        has_floats = any(isinstance(each, float) for row in self.rows for each in (row.before, row.after))
+        types = dict.fromkeys(Row._fields, "str") | dict.fromkeys(
+            ("before", "after"), "Float64" if has_floats else "Int64"
+        )
         rows = pd.DataFrame(self.rows, columns=Row._fields, dtype=object).astype(types)
         change = (rows["after"] - rows["before"]).mask(rows["verdict"] == UNCHECKED)
         percent = 100 * change.astype(float) / rows["before"].astype(float).abs()
@@ -184,15 +204,41 @@ class Comparison:
         return f"{' and '.join(lacking)} {'have' if len(lacking) > 1 else 'has'} no such figure"
 
 
-def _worsening(measure: str, before: int, after: int) -> int:
+def _worsening(measure: str, before: float, after: float) -> float:
     return before - after if measure == OCCUPANCY else after - before
 
 
-def _exceeds(worsening: int, before: int, allowed: Allowance) -> bool:
+def _exceeds(worsening: float, before: float, allowed: Allowance) -> bool:
     return 100 * worsening > allowed.amount * abs(before) if allowed.is_share else worsening > allowed.amount
 
 
-def _files(before: Analysis | Baseline, after: Analysis | Baseline) -> Sequence[Sequence[FileStatus]]:
+def _chosen(
+    sides: Sequence[Analysis],
+    compared: Sequence[Sequence[FileStatus]],
+    partner: Mapping[str, str],
+    files: Sequence[str],
+    functions: Sequence[str],
+) -> tuple[Analysis, Analysis]:
+    """A file may be named as either side names it."""
+    old, new = ({each.file for each in own} for own in compared)
+    if files:
+        named = set()
+        for pattern in files:
+            if not (found := [name for own in (old, new) for name in FileNames(sorted(own)).matching(pattern)]):
+                raise unknown("file", pattern, old | new)
+            named.update(found)
+        named |= {name for pair in partner.items() if not named.isdisjoint(pair) for name in pair}
+        old, new = old & named, new & named
+    chosen = []
+    for name, side, own in zip(("BEFORE", "AFTER"), sides, (old, new), strict=True):
+        try:
+            chosen.append(replace(side, chosen_files=frozenset(own)).filtered(functions=functions))
+        except RunError as error:
+            raise RunError(f"in {name}: {error}") from None
+    return chosen[0], chosen[1]
+
+
+def compared_files(before: Analysis | Baseline, after: Analysis | Baseline) -> Sequence[Sequence[FileStatus]]:
     if isinstance(before, Baseline) or isinstance(after, Baseline):
         return before.files, after.files
     old, new = without_nested(before.files, after.files), without_nested(after.files, before.files)
@@ -207,11 +253,11 @@ def totals(rows: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
     lines = []
     for measure in measures:
         if len(these := common[common["measure"] == measure]):
-            before, after = int(these["before"].sum()), int(these["after"].sum())
+            before, after = these["before"].sum().item(), these["after"].sum().item()
             counts = {verdict: int((these["verdict"] == verdict).sum()) for verdict in (HELPED, HURT, SAME)}
             lines.append((measure, before, after, percent_text(before, after), *counts.values()))
     return pd.DataFrame(lines, columns=["measure", "before", "after", "change", HELPED, HURT, SAME])
 
 
-def percent_text(before: int, after: int) -> str:
+def percent_text(before: float, after: float) -> str:
     return "0%" if before == after else f"{(after - before) / abs(before):+.2%}" if before else "from 0"

@@ -1,5 +1,6 @@
 """One side of a comparison: its files, and the figures of their functions."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,7 +12,7 @@ from warplog.corpus.status import FileStatus
 from warplog.errors import RunError, unknown
 from warplog.results.analysis import Analysis
 from warplog.results.columns import numbers
-from warplog.results.names import result_schema
+from warplog.results.names import entity_of, own_columns
 
 ESTIMATES = (*BANKS, "instructions")
 RESOURCES = {"allocated": "vector", "scratch": "scratch_bytes"}
@@ -29,7 +30,7 @@ class Figures:
     """Of one function."""
 
     is_kernel: bool = False
-    amounts: dict[str, int] = field(default_factory=dict)
+    amounts: dict[str, float] = field(default_factory=dict)
     source: str = ""
     """Of its allocation. With none, its occupancy is estimated."""
     lack: str = ""
@@ -87,8 +88,10 @@ def side_of(analysis: Analysis, files: Sequence[FileStatus], measures: Sequence[
             row for figures, row in rows("assumption") if figures.is_kernel and "occupancy" in row["reason"]
         ]
     for name, column in relations.items():
-        found: dict[Place, int] = {}
+        found: dict[Place, float] = {}
         for row in analysis.table(name).to_pylist():
+            if not math.isfinite(row[column]):
+                continue
             if found.setdefault(_place(row), row[column]) != row[column]:
                 raise RunError(f"{row['file']}: '{name}' has several rows for {row['function']}, so it is no measure")
         for place, figures in side.functions.items():
@@ -114,11 +117,11 @@ def _column_of(analysis: Analysis, name: str) -> str:
     relations = analysis.rules.visible()
     if name not in relations:
         raise unknown("measure", name, [*MEASURES, *(each.name for each in analysis.rules.own())])
-    others = [column for column in relations[name].columns if column.type != "Function"]
-    schema = result_schema(relations[name])
-    if len(relations[name].columns) != 2 or len(others) != 1 or not pa.types.is_integer(schema.types[-1]):
+    columns = relations[name].columns
+    amounts = [each for each in columns if each.kind in ("number", "unsigned", "float") and not entity_of(each)]
+    if len(columns) != 2 or len(amounts) != 1 or "Function" not in map(entity_of, columns):
         raise RunError(f"'{name}' is no measure: its columns must be a Function and a number")
-    return schema.names[-1]
+    return next(shown for shown, at in own_columns(relations[name]).items() if columns[at] is amounts[0])
 
 
 def _sizes(analysis: Analysis) -> dict[Place, int]:

@@ -139,6 +139,11 @@ class Code:
         return instruction < self.bodies[self.block_of(instruction)]
 
     @cached_property
+    def definitions(self) -> set[tuple[int, int]]:
+        """Each instruction with each value that it writes."""
+        return set(self.rows("def"))
+
+    @cached_property
     def extents(self) -> dict[int, range]:
         return {block: range(first, end) for block, first, _, end in self.rows("block_extent")}
 

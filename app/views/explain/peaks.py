@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from warplog.views.explain.code import BANKS, Code
+from warplog import symbols
+from warplog.views.explain.code import BANKS, Code, SourceLine
 
 ESTIMATE_RELATIONS = ("function_pressure", "pressure_cause")
 PEAK_RELATIONS = (
@@ -45,6 +46,13 @@ class LiveValue(NamedTuple):
     reader: int | None
 
 
+class Origin(NamedTuple):
+    line: SourceLine | None
+    place: str
+    text: str
+    """Of the line, or else the operation."""
+
+
 class Peak(NamedTuple):
     bank: str
     registers: int
@@ -81,6 +89,22 @@ def peaks(code: Code) -> dict[str, Peak]:
         order = list(dict.fromkeys([bank, *BANKS]))
         peak.values.sort(key=lambda each: (order.index(each.bank), -each.registers, each.value))
     return {bank: found[bank] for bank in BANKS if bank in found}
+
+
+def origin(code: Code, live: LiveValue) -> Origin:
+    """Code hoisted out of a loop has lost its own line, so it goes by its reader's, or else by its block."""
+    writer = live.writer
+    # An accumulator belongs to the line that updates it, whatever line its first value was given.
+    if live.role == "carried" and (live.reader, live.value) in code.definitions and live.reader in code.sources:
+        writer = live.reader
+    if writer is None:
+        return Origin(None, "entry", "the function's arguments")
+    if line := code.sources.get(writer):
+        return Origin(line, str(line), code.quote(line) or "")
+    if live.reader is not None and (line := code.sources.get(live.reader)):
+        return Origin(line, f"for {line}", code.quote(line) or "")
+    operation = code.pairs("callee_name").get(writer) or code.pairs("mnemonic")[writer]
+    return Origin(None, code.block_name(code.block_of(writer)), symbols.short(operation))
 
 
 def remarks(code: Code, estimated: Estimate) -> list[str]:

@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from warplog import symbols
 from warplog.cli.terminal import counted, printable
 from warplog.views.explain.code import Code
 from warplog.views.explain.machine import MachineCode, Spill, spill_title
 from warplog.views.explain.paths import Step, hosts, readers
-from warplog.views.explain.peaks import ROLES, LiveValue, Peak, estimate, remarks
+from warplog.views.explain.peaks import ROLES, LiveValue, Peak, estimate, origin, remarks
 from warplog.views.explain.standing import Standing
 
 _TOP_SPILLS = 10
@@ -35,7 +34,7 @@ def heading(code: Code, standing: Standing, remark: str) -> Iterator[str]:
         rows.insert(len(rows) if standing.allocated else 0, ["Estimated registers", words])
     if build := code.listing.view.build:
         rows.insert(0, ["Triton build", build])
-    yield from _columns(rows)
+    yield from columns(rows)
     for words in (*standing.assumptions(), *remarks(code, estimated), *code.source_remarks(), remark):
         yield from [f"  {words}"] * bool(words)
 
@@ -49,19 +48,19 @@ def spill_lines(spills: Sequence[Spill], standing: Standing) -> Iterator[str]:
     for each in spills[:_TOP_SPILLS]:
         place = str(each.line or "no known line")
         rows.append([f"{each.stored:>6}", f"{each.reloaded:>8}", f"{each.in_loops:>17}", place, each.quote])
-    yield from _columns(rows, "    ")
+    yield from columns(rows, "    ")
     if rest := spills[_TOP_SPILLS:]:
         yield f"    and {sum(each.stored + each.reloaded for each in rest):,} more, for {counted(len(rest), 'line')}"
 
 
-def _basis(code: Code) -> str:
+def basis(code: Code) -> str:
     return "in machine IR, before allocation" if isinstance(code, MachineCode) else "estimate"
 
 
 def peak_lines(code: Code, peak: Peak, limit: int | None) -> Iterator[str]:
     yield ""
-    figure = f"{counted(peak.registers, 'register')} ({_basis(code)})"
-    yield f"  {peak.bank.capitalize()} peak: {figure} at {_peak_place(code, peak)}"
+    figure = f"{counted(peak.registers, 'register')} ({basis(code)})"
+    yield f"  {peak.bank.capitalize()} peak: {figure} at {peak_place(code, peak)}"
     if peak.instruction is not None:
         if quoted := code.quote(code.sources.get(peak.instruction)):
             yield f"      {quoted}"
@@ -75,16 +74,16 @@ def peak_lines(code: Code, peak: Peak, limit: int | None) -> Iterator[str]:
     yield "  Why they are live"
     by_role = {role: sum(each.registers for each in own if each.role == role) for role in ROLES}
     ranked = sorted(by_role.items(), key=lambda item: -item[1])
-    yield from _columns([[f"{count:>5}", role, ROLES[role]] for role, count in ranked if count])
+    yield from columns([[f"{count:>5}", role, ROLES[role]] for role, count in ranked if count])
     yield ""
     yield "  Where they come from"
-    yield from _columns(_origins(code, own))
+    yield from columns(_origins(code, own))
     yield ""
     yield "  Values live there"
     values = peak.values[:limit]
     rows = [["value", "bank", "registers", "type", "role", "defined at", "kept alive by"]]
     rows += [_value_row(code, each) for each in values]
-    yield from _columns(rows, "    ")
+    yield from columns(rows, "    ")
     if len(values) < len(peak.values):
         yield f"    and {len(peak.values) - len(values):,} more; --function {shlex.quote(code.label)} lists them all"
 
@@ -94,7 +93,7 @@ def path_lines(code: Code, value: int, peak: Peak | None, path: Sequence[Step]) 
     name = f"{code.value_name(value)} ({code.type_name(value)})"
     yield ""
     if peak and live:
-        held = f"{counted(live.registers, f'{live.bank} register')} ({_basis(code)})"
+        held = f"{counted(live.registers, f'{live.bank} register')} ({basis(code)})"
         yield f"  {name} fills {held} at the {peak.bank} peak. It is {live.role}: {ROLES[live.role]}."
     elif peak and (owners := hosts(code, peak, value)):
         yield f"  {name} takes no register of its own at the {peak.bank} peak: it lies in those of {', '.join(owners)}."
@@ -111,13 +110,13 @@ def path_lines(code: Code, value: int, peak: Peak | None, path: Sequence[Step]) 
             rows.append(["live through", " -> ".join(names)])
         else:
             rows += [_step_row(code, step) for step in steps]
-    yield from _columns(rows, "    ")
+    yield from columns(rows, "    ")
     others = [each for each in readers(code, value) if each != path[-1].instruction or path[-1].event != "read"]
     if path[-1].event != "read" and not others:
         yield "    Nothing reads it."
     elif others:
         yield "  Other reads"
-        yield from _columns([[_place(code, each), brief(code.text(each))] for each in others[:_MAX_CROSSED]], "    ")
+        yield from columns([[_place(code, each), brief(code.text(each))] for each in others[:_MAX_CROSSED]], "    ")
         if len(others) > _MAX_CROSSED:
             yield f"    and {len(others) - _MAX_CROSSED:,} more"
 
@@ -146,23 +145,10 @@ def _value_row(code: Code, live: LiveValue) -> list[str]:
 
 
 def _origins(code: Code, values: list[LiveValue]) -> list[list[str]]:
-    """By source line. Code hoisted out of a loop has lost its own, so it goes by its reader's, or else by its block."""
     groups: defaultdict[tuple[str, str], list[LiveValue]] = defaultdict(list)
-    definitions = set(code.rows("def"))
     for each in values:
-        # An accumulator belongs to the line that updates it, whatever line its first value was given.
-        if each.role == "carried" and (each.reader, each.value) in definitions and each.reader in code.sources:
-            each = each._replace(writer=each.reader)
-        if each.writer is None:
-            key = ("entry", "the function's arguments")
-        elif line := code.sources.get(each.writer):
-            key = (str(line), code.quote(line) or "")
-        elif each.reader is not None and (line := code.sources.get(each.reader)):
-            key = (f"for {line}", code.quote(line) or "")
-        else:
-            operation = code.pairs("callee_name").get(each.writer) or code.pairs("mnemonic")[each.writer]
-            key = (code.block_name(code.block_of(each.writer)), symbols.short(operation))
-        groups[key].append(each)
+        source = origin(code, each)
+        groups[source.place, source.text].append(each)
     totals = sorted(
         ((sum(each.registers for each in group), key) for key, group in groups.items()), key=lambda it: -it[0]
     )
@@ -172,7 +158,7 @@ def _origins(code: Code, values: list[LiveValue]) -> list[list[str]]:
     return rows
 
 
-def _peak_place(code: Code, peak: Peak) -> str:
+def peak_place(code: Code, peak: Peak) -> str:
     if peak.instruction is None:
         return code.block_name(peak.block)
     at = peak.instruction
@@ -197,7 +183,7 @@ def _loop(code: Code, header: int) -> str:
     return f"{code.block_name(header)} ({line})" if line else code.block_name(header)
 
 
-def _columns(rows: list[list[str]], indent: str = "  ") -> Iterator[str]:
+def columns(rows: list[list[str]], indent: str = "  ") -> Iterator[str]:
     """A row's last cell widens no column."""
     rows = [list(map(printable, row)) for row in rows]
     widths: defaultdict[int, int] = defaultdict(int)

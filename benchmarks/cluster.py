@@ -56,9 +56,7 @@ def main() -> None:
     if (done := sum(each.status == DONE for each in manifest.files)) != options.files:
         raise SystemExit(f"only {done:,} of {options.files:,} files were done")
     whole, size = workers + scheduler + driver.cpu, sum(each.instructions or 0 for each in manifest.files) / done
-    print(
-        f"{done:,} files of {size:.0f} instructions on average, in {len(manifest.parts)} batches; {driver.wall:.0f} s wall"
-    )
+    print(f"{done:,} files of {size:.0f} instructions on average, in {len(manifest.parts)} batches")
     for name, seconds in (("workers", workers), ("scheduler", scheduler), ("driver", driver.cpu)):
         print(f"  {name:<10}{seconds:8.1f} s CPU{seconds / whole:8.1%}")
     print(f"{3600 * done / whole:,.0f} files per core-hour; the driver held {driver.megabytes:.0f} MB")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from warplog.ir import IRError
 from warplog.ir.edit import Snapshot
 from warplog.ir.verifier import verify
+from warplog.transforms.advice import advise
 from warplog.transforms.allocas import allocas
 from warplog.transforms.calls import with_groups
 from warplog.transforms.context import Context
@@ -25,6 +26,10 @@ PASSES: dict[str, Callable[[Context], Reading[None]]] = {
     "dce": dce,
 }
 DEFAULT_PASSES = ("structurize", "cse", "remat", "dce")
+# The user asks for what these do, whatever it costs.
+NEVER_UNDONE = frozenset({"rewrite", "structurize"})
+# These run only on request, so it is enough that they lose nothing.
+_NEED_NO_GAIN = frozenset({"allocas", "shuffles"})
 _VIOLATIONS = {
     "undominated_use": "reads a value whose definition does not dominate it",
     "phi_label_mismatch": "does not list exactly its block's predecessors",
@@ -39,22 +44,28 @@ def stages(context: Context, names: Sequence[str]) -> list[Reading[None]]:
         if cause := context.dialect.why_frozen(function):
             raise IRError.at(context.module.path, None, f"function {function.name}: {cause}")
     inputs = list(map(Snapshot.of, context.module.functions))
-    return [*(_run_pass(context, name) for name in names), _finish(context, inputs)]
+    needs_gain = _NEED_NO_GAIN.isdisjoint(names)
+    return [*(_run_pass(context, name, needs_gain) for name in names), _finish(context, names, needs_gain, inputs)]
 
 
-def _run_pass(context: Context, name: str) -> Reading[None]:
+def _run_pass(context: Context, name: str, needs_gain: bool) -> Reading[None]:
+    if name in NEVER_UNDONE:
+        yield from context.settle(needs_gain)
+    before = list(map(Snapshot.of, context.module.functions))
     if context.module.functions:
         yield from PASSES[name](context)
-    # Structure is what the user asked for, whatever it costs; the other passes must earn their place.
-    if context.meter and name == "structurize":
-        context.meter.set_reference()
+    for snapshot in before:
+        if not snapshot.is_current():
+            context.editors.setdefault(snapshot.function, []).append(name)
+    if name in NEVER_UNDONE:
+        yield from context.impose(name)
 
 
-def _finish(context: Context, inputs: Sequence[Snapshot]) -> Reading[None]:
-    if context.meter:
-        undone = {function.name for function in context.meter.settle()}
-        context.steps = [step for step in context.steps if step.function not in undone]
+def _finish(context: Context, names: Sequence[str], needs_gain: bool, inputs: Sequence[Snapshot]) -> Reading[None]:
+    yield from context.settle(needs_gain)
     yield from _validate(context, inputs)
+    if context.meter and "remat" in names:
+        context.advice = yield from advise(context.module, context.meter)
 
 
 def _validate(context: Context, inputs: Sequence[Snapshot]) -> Reading[None]:

@@ -27,12 +27,14 @@ from warplog.errors import RunError
 from warplog.files import InputFile, StrPath, as_text, check_outputs, find_files, write_whole
 from warplog.ir import IRError
 from warplog.ir.formats import FORMATS, format_of
-from warplog.lowering.module import lower_each, rule_files, tables_of
+from warplog.lowering.module import lower_each, rule_files, table_of
 from warplog.lowering.outputs import mismatch, promise_of
 from warplog.reading import ReadingOptions
 from warplog.rulebook import library
 
 _SUFFIXES = {"asm": ".s", "obj": ".o", "tree": ".txt"}
+# The passes hold several versions of a module and their analyses, where `analyze` holds one.
+_MEMORY_FACTOR = 5
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ class Request:
     rules: tuple[Path, ...]
     engine: str | None
     max_registers: int | None
-    measure: bool
     reading: ReadingOptions
+    tables: tuple[str, ...]
+    """Those to send back."""
 
 
 class Task(NamedTuple):
@@ -110,8 +113,10 @@ def _on_workers(tasks: Sequence[Task], request: Request, options: Options, progr
         return [*failures, *(answer for piece in pieces for answer in piece)]
 
     weights = {task.file.name: estimated_instructions(task.file.path) for task in tasks}
-    batches = plan_batches(tasks, lambda task: weights[task.file.name], options.jobs)
-    if request.measure and options.timeout:  # Compiling takes long, and each file should have the whole timeout.
+    batches = plan_batches(tasks, lambda task: weights[task.file.name] * _MEMORY_FACTOR, options.jobs)
+    if (
+        request.reading.measure is not False and options.timeout
+    ):  # Compiling takes long, and each file should have the whole timeout.
         batches = [[task] for batch in batches for task in batch]
     progress.begin(weights)
     try:
@@ -142,7 +147,6 @@ def _lower(request: Request, tasks: list[Task], step: Step) -> list[Answer]:
         rules=request.rules,
         engine=request.engine,
         max_registers=request.max_registers,
-        measure=request.measure,
         reading=request.reading,
     )
     answers: list[Answer] = []
@@ -153,7 +157,8 @@ def _lower(request: Request, tasks: list[Task], step: Step) -> list[Answer]:
             if isinstance(lowered, IRError):
                 raise lowered
             data = lowered.data_for(task.output, request.emit)
-            answers.append((task, Outcome(data, tables_of(lowered), lowered.messages)))
+            tables = {name: table_of(lowered, name) for name in request.tables}
+            answers.append((task, Outcome(data, tables, lowered.messages)))
         except IRError as error:
             answers.append((task, error))
     return answers

@@ -16,24 +16,24 @@ from warplog.corpus.isolation import DEFAULT_BOUNDS, Bounds
 from warplog.engine import Program
 from warplog.engine.session import chosen_engine
 from warplog.errors import RunError, unknown
-from warplog.files import StrPath, as_text, check_outputs, write_whole
-from warplog.ir import Function, IRError, Module
+from warplog.files import StrPath, check_outputs, write_whole
+from warplog.ir import IRError, Module
 from warplog.ir.formats import FORMATS, format_of, read_bytes
 from warplog.ir.llvm import codegen
 from warplog.ir.llvm.processor import outline_of, processor_of
 from warplog.ir.llvm.toolchain import to_bitcode
 from warplog.ir.llvm.worker import LLVMError
 from warplog.launches import Sizes
-from warplog.lowering import outputs
+from warplog.lowering import outputs, tables
+from warplog.lowering.backend import attach_meter
 from warplog.lowering.driver import Driver
 from warplog.lowering.outputs import emit_for, promise_of
 from warplog.reading import NO_OPTIONS, ReadingOptions
 from warplog.rulebook import library
 from warplog.rulebook.ruleset import read_sources
-from warplog.transforms.context import Context, Step
-from warplog.transforms.meter import Meter
+from warplog.transforms.context import Context
 from warplog.transforms.pipeline import DEFAULT_PASSES, PASSES, stages
-from warplog.transforms.results import Reading, Results, Row, fetch
+from warplog.transforms.results import Reading, Results, fetch
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +48,7 @@ def lower(
     rules: StrPath | Iterable[StrPath] | None = None,
     engine: str | None = None,
     max_registers: int | None = None,
-    measure: bool = False,
+    measure: bool | None = None,
     target: str | None = None,
     group_size: Sizes | None = None,
     groups: Sizes | None = None,
@@ -60,8 +60,9 @@ def lower(
     """Rewrite the LLVM or SPIR-V module at `path`. Nothing is written until `write` is called on the result.
 
     `passes` are names in a list or between commas; the default is `structurize,cse,remat,dce`. The files in `rules`
-    may add to the hooks that steer them. `max_registers` is the budget of `remat`, in vector registers. With `measure`,
-    amdgcn kernels are compiled, and each keeps only a version that the back end does no worse on. `target` names the
+    may add to the hooks that steer them. `max_registers` is the budget of `remat`, in vector registers. Kernels are
+    compiled where there is a back end, and each keeps only a version that gains; `measure=False` compiles nothing, and
+    `measure=True` refuses a module with no back end. `target` names the
     processor, such as `gfx942` or `sm_90`, where the module does not, and the launch is given as for `analyze`. An
     evaluation of the rules may take `timeout` seconds and `memory_limit` MB.
     """
@@ -72,8 +73,7 @@ def lower(
         rules=rules,
         engine=engine,
         max_registers=max_registers,
-        measure=measure,
-        reading=ReadingOptions.given(target, group_size, groups, shared_bytes, launch),
+        reading=ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure),
         bounds=bounds,
     )
     if isinstance(outcome, Exception):
@@ -88,12 +88,11 @@ def lower_each(
     rules: StrPath | Iterable[StrPath] | None = None,
     engine: str | None = None,
     max_registers: int | None = None,
-    measure: bool = False,
     reading: ReadingOptions = NO_OPTIONS,
     bounds: Bounds = DEFAULT_BOUNDS,
 ) -> list[Lowered | IRError]:
     """What `lower` gives or raises for each file. The rules are evaluated for all at once, which is much quicker."""
-    names = pass_names(passes, measure)
+    names = pass_names(passes)
     if max_registers is not None and not 0 < max_registers < 2**31:
         raise RunError(f"the register budget must be a positive number, not {max_registers}")
     sources = read_sources(rules)
@@ -106,8 +105,8 @@ def lower_each(
         for number, path in enumerate(paths):
             try:
                 context = Context(_read(os.fspath(path), reading), program, max_registers)
-                context.meter = Meter(context.module) if measure else None
-                outcomes[number] = lowered = Lowered(context, driver, warnings, reading.target)
+                problems = attach_meter(context, reading.measure) if names or reading.measure else []
+                outcomes[number] = lowered = Lowered(context, driver, [*warnings, *problems], reading.target)
                 work[number] = lowered._around(stages(context, names), is_eager=len(paths) > 1 or "remat" in names)
             except IRError as error:
                 outcomes[number] = error
@@ -138,14 +137,12 @@ def check_output(output: StrPath, emit: str | None, module: str, rules: Iterable
     check_outputs([output], rules if is_same_kind else [module, *rules])
 
 
-def pass_names(passes: str | Iterable[str] | None, measure: bool = False) -> list[str]:
+def pass_names(passes: str | Iterable[str] | None) -> list[str]:
     words = DEFAULT_PASSES if passes is None else passes.split(",") if isinstance(passes, str) else passes
     names = [word.strip() for word in words if word.strip()]
     for name in names:
         if name not in PASSES:
             raise RunError(f"{unknown('pass', name, PASSES)} (there are {', '.join(PASSES)})")
-    if measure and "structurize" in names[1:]:
-        raise RunError("to measure, structurize must be the first pass: the others are judged against its result")
     return names
 
 
@@ -157,16 +154,18 @@ class Lowered:
         self._sources = os.path.abspath(context.module.path), rule_files(context.program)
         self._format = FORMATS[context.module.format]
         self._input: Results | None = None
-        self._estimates: list[dict[Function, list[Row]]] = []
+        self._estimates: list[tables.Estimates] = []
+        self._sizes = {function: tables.size_of(function) for function in context.module.functions}
 
     def _around(self, passes: list[Reading[None]], is_eager: bool) -> list[Reading[None]]:
         """Pressure is estimated along with the passes if they share that work, and else only if it is asked for."""
-        if is_eager:
-            return [self._estimate(), *passes, self._estimate(is_last=True)]
-        self._input = self._context.analyses.now()
-        return passes
+        if not is_eager or self._context.meter:
+            self._input = self._context.analyses.now()
+        return [self._estimate(), *passes, self._estimate(is_last=True)]
 
     def _estimate(self, is_last: bool = False) -> Reading[None]:
+        if self._input:
+            return
         self._estimates.append((yield from self._context.analyses.by_function("function_pressure")))
         if is_last:
             self._context.analyses.clear()
@@ -241,49 +240,46 @@ class Lowered:
 
     @property
     def measurements(self) -> pd.DataFrame:
-        """What the back end allocated for each kernel, before and after. Empty without `measure`."""
+        """What the back end made of each kernel, before and after. Empty where there is none."""
         return self._frame("measurements")
 
+    @property
+    def changes(self) -> pd.DataFrame:
+        """The same for the kernels that changed, with why and at what cost. `structurize` has rows of its own."""
+        return self._frame("changes")
+
+    @property
+    def advice(self) -> pd.DataFrame:
+        """Settings that `lower` does not change, and what each would bring a kernel."""
+        return self._frame("advice")
+
     def _frame(self, name: str) -> pd.DataFrame:
-        frame: pd.DataFrame = tables_of(self)[name].to_pandas()
+        frame: pd.DataFrame = table_of(self, name).to_pandas()
         return frame
 
     @cached_property
     def _written(self) -> bytes:
         return self._context.dialect.write(self._context.module)
 
-    @cached_property
-    def _tables(self) -> dict[str, pa.Table]:
-        context, meter = self._context, self._context.meter
-        if self._input:
-            ends = self._input, context.analyses.now()
+    def _pressures(self) -> list[tables.Estimates]:
+        if self._input and not self._estimates:
+            ends = self._input, self._context.analyses.now()
             for each in ends:
                 self._driver.run(fetch(["function_pressure"], each))
             self._estimates = [each.by_function("function_pressure") for each in ends]
-        before, after = self._estimates
-        pressure = [
-            (function.name, bank, old, new)
-            for function in before
-            for (bank, old), (_, new) in zip(before[function], after[function], strict=True)
-        ]
-        figures = [f"{field}_{when}" for field in codegen.Allocation._fields for when in ("before", "after")]
-        measured = [
-            (name, *(figure for pair in zip(old, new, strict=True) for figure in pair))
-            for name, old, new in (meter.comparison() if meter else ())
-        ]
-        return {
-            "pressure": _table(context, ("function", "bank"), ("estimate_before", "estimate_after"), pressure),
-            "plan": _table(context, Step._fields[:-1], Step._fields[-1:], context.steps),
-            "measurements": _table(context, ("function",), figures, measured),
-        }
+        return self._estimates
 
 
-def tables_of(lowered: Lowered) -> dict[str, pa.Table]:
-    """The three tables of a result, without pandas."""
-    return lowered._tables
-
-
-def _table(context: Context, texts: Sequence[str], numbers: Sequence[str], rows: Sequence[Row]) -> pa.Table:
-    types = dict.fromkeys(texts, pa.string()) | dict.fromkeys(numbers, pa.int32())
-    columns = {name: pa.array([row[at] for row in rows], type_) for at, (name, type_) in enumerate(types.items())}
-    return pa.table({"file": pa.array([as_text(context.module.path)] * len(rows), pa.string()), **columns})
+def table_of(lowered: Lowered, name: str) -> pa.Table:
+    """A table of `lowering/tables.py`, without pandas. What it takes is worked out only now."""
+    context = lowered._context
+    if name == "pressure":
+        return tables.pressure(context, *lowered._pressures())
+    if name == "edits":
+        before, after = lowered._pressures() if tables.unjudged_edits(context) else ({}, {})
+        return tables.edits(context, lowered._sizes, before, after)
+    if name == "measurements" and (meter := context.meter):
+        for versions in (meter.inputs, meter.kept):
+            lowered._driver.run(meter.measure(versions))
+    makers = tables.functions, tables.plan, tables.advice, tables.changes, tables.measurements
+    return next(make for make in makers if make.__name__ == name)(context)

@@ -22,8 +22,10 @@ REGISTER = 1024
 
 
 class Chooser:
-    def __init__(self, windows: list[Window], survey: Survey) -> None:
-        self._survey, self._windows = survey, windows
+    def __init__(self, windows: list[Window], survey: Survey, in_loops: bool = False) -> None:
+        self._survey = survey
+        self._windows = [each for each in windows if in_loops and survey.frequency[each.block] > 1] or windows
+        self.peak = max(self._weight(window.live) for window in self._windows)
         self.maker: dict[Value, Instruction] = {}
         self.home: dict[Value, Window] = {}
         self.sites: dict[Value, set[Window]] = defaultdict(set)
@@ -42,21 +44,20 @@ class Chooser:
         self._size = sum(sizes)
         self._work = sum(size * survey.frequency[window.block] for size, window in zip(sizes, windows, strict=True))
 
-    def choose(self, budget: int, rates: Sequence[float], growth: float) -> set[Value]:
+    def choose(self, budget: int, rates: Sequence[float], growth: float | None, proposed: set[Value]) -> set[Value]:
         """Tries each of `rates` in turn. At 0.5, saving a tenth of the registers is worth a twentieth more work."""
-        chosen = self._survey.proposed & self.maker.keys()
-        first_peak = max(self._weight(window.live) for window in self._windows)
+        chosen = proposed & self.maker.keys()
         live = [self._held(window.live, chosen) for window in self._windows]
         levels = list(map(self._weight, live))
         best, lowest = chosen, max(levels)
-        allowed = self._added(chosen) + growth * self._size + SPARE_INSTRUCTIONS
+        allowed = self._added(chosen) + (growth or 0) * self._size + SPARE_INSTRUCTIONS
         for rate in rates:
             for _ in range(MAX_CUTS):
                 peak = max(levels)
                 if peak <= budget:
                     break
                 fullest = levels.index(peak)
-                more = self._cut(self._windows[fullest], live[fullest], chosen, rate / first_peak)
+                more = self._cut(self._windows[fullest], live[fullest], chosen, rate / max(self.peak, 1))
                 trial = chosen | more
                 trial_live = [each if more.isdisjoint(each) else self._held(each, trial) for each in live]
                 trial_levels = [
@@ -65,7 +66,8 @@ class Chooser:
                 ]
                 if any(new >= peak and new > old for old, new in zip(levels, trial_levels, strict=True)):
                     break
-                if trial_levels[fullest] >= peak or self._added(trial) > allowed:
+                is_affordable = self._only_moves(trial) if growth is None else self._added(trial) <= allowed
+                if trial_levels[fullest] >= peak or not is_affordable:
                     break
                 chosen, live, levels = trial, trial_live, trial_levels
                 if max(levels) < lowest:
@@ -75,16 +77,27 @@ class Chooser:
     def inputs(self, value: Value) -> list[Value]:
         return [each for each in self.maker[value].operands if each.kind in LOCAL_KINDS]
 
-    def _added(self, chosen: set[Value]) -> int:
-        """How many instructions longer the function gets."""
+    def _made(self, chosen: set[Value]) -> list[tuple[Value, Window]]:
+        """Where each is then computed."""
         needed: dict[Window, set[Value]] = defaultdict(set)
         for value in chosen:
             for reader, window in self._readers[value]:
                 if chosen.isdisjoint(reader.results):
                     needed[window].add(value)
+        return [(each, window) for window in needed for each in _closure(needed[window], chosen, self.maker) & chosen]
+
+    def _added(self, chosen: set[Value]) -> int:
+        """How many instructions longer the function gets."""
         cost = self._survey.cost
-        made = (_closure(values, chosen, self.maker) & chosen for values in needed.values())
-        return sum(cost[value] for values in made for value in values) - sum(cost[value] for value in chosen)
+        return sum(cost[value] for value, _ in self._made(chosen)) - sum(cost[value] for value in chosen)
+
+    def _only_moves(self, chosen: set[Value]) -> bool:
+        """Whether each is still computed once and no more often, and no load starts later."""
+        made, frequency = self._made(chosen), self._survey.frequency
+        return len(made) == len(dict(made)) and all(
+            frequency[window.block] <= frequency[self.home[value].block] and self.maker[value] not in self._survey.order
+            for value, window in made
+        )
 
     def _weight(self, values: Iterable[Value]) -> int:
         weights = self._survey.vector

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from warplog.ir import Block, Function, Instruction, Value
 from warplog.ir.dialect import Dialect, Steerable, Steering
@@ -15,19 +16,37 @@ from warplog.transforms.remat.survey import Survey
 from warplog.transforms.remat.windows import cut_into_windows
 
 
+class Fences(NamedTuple):
+    level: int
+    """A fence stands where the loads that the scheduler could start early would fill more registers than this."""
+    batch: int = 16
+    """The fewest registers that are filled between two fences."""
+    only_loads: bool = True
+
+
 @dataclass(frozen=True)
 class Recipe:
     rates: tuple[float, ...] = ()
     """What recomputing may cost, as `Chooser.choose` takes it."""
-    growth: float = 0.06
-    """By what share recomputing may lengthen the function."""
+    growth: float | None = 0.06
+    """By what share recomputing may lengthen the function. With None, values only move, and never into a loop."""
+    sheds: int | None = None
+    """How many registers recomputing is to free, in place of a budget."""
+    in_loops: bool = False
+    """Whether only the peaks inside loops count, if there are loops."""
+    proposals: bool = False
+    """Whether to recompute what the user's rules propose."""
     shields: bool = False
     """Whether to keep the back end from undoing what was recomputed."""
     anchors: bool = False
     constants: bool = False
     """Whether to keep constants in loops out of the vector bank."""
-    fence_gap: int = 0
-    """How many registers may be filled between two fences. 0 for no fences."""
+    fences: Fences | None = None
+
+
+DENSE_FENCES = Fences(level=0, batch=32, only_loads=False)
+FREE = Recipe(rates=(0.01,), growth=None)
+TO_GIVEN_BUDGET = Recipe((0.1, 0.5, 2, 16), growth=1, shields=True, anchors=True, constants=True, fences=DENSE_FENCES)
 
 
 def steering_of(function: Function, dialect: Dialect) -> Steering | None:
@@ -46,8 +65,8 @@ class Rewrite:
     def apply(self, recipe: Recipe, budget: int) -> list[Step]:
         self._recompute(budget, recipe)
         if steering := self._steering:
-            if recipe.fence_gap:
-                self._fence(steering, recipe.fence_gap)
+            if recipe.fences:
+                self._fence(steering, recipe.fences)
             if recipe.anchors:
                 self._anchor(steering)
             if recipe.constants:
@@ -74,28 +93,35 @@ class Rewrite:
 
     def _recompute(self, budget: int, recipe: Recipe) -> None:
         survey = self._survey
-        if not recipe.rates and not survey.proposed:
+        proposed = survey.proposed if recipe.proposals else set()
+        if not recipe.rates and not proposed:
             return
         windows = cut_into_windows(self._function, survey)
-        chooser = Chooser(windows, survey)
-        chosen = chooser.choose(budget, recipe.rates, recipe.growth)
+        chooser = Chooser(windows, survey, recipe.in_loops)
+        budget = budget if recipe.sheds is None else chooser.peak - recipe.sheds
+        chosen = chooser.choose(budget, recipe.rates, recipe.growth, proposed)
         if chosen:
             self._live_out = {block: held_for(live, chosen, chooser.maker) for block, live in self._live_out.items()}
             recomputer = Recomputer(chosen, chooser, survey, self._dialect, self._steering if recipe.shields else None)
             for value, blocks in recomputer.apply(self._function, windows).items():
                 self._note("recompute", value, blocks, survey.vector.get(value, 0))
 
-    def _fence(self, steering: Steering, gap: int) -> None:
-        """The back end's scheduler starts loads early for as long as it sees spare registers."""
+    def _fence(self, steering: Steering, wanted: Fences) -> None:
+        """The scheduler starts loads early while it sees spare registers. Each fence comes as late as it can."""
         survey = self._survey
         fences: dict[Instruction, list[Instruction]] = {}
-        for block in self._live_out:
-            filled, earlier = 0, len(fences)
-            for instruction in block.instructions[len(block.phis) : -1]:
-                if instruction.results and instruction not in survey.views:
-                    if filled >= gap:
-                        fences[instruction], filled = [steering.fence()], 0
-                    filled += survey.vector.get(instruction.result, 0)
+        for block, live_out in self._live_out.items():
+            if len(block.instructions) < 3:
+                continue
+            graph, earlier = Dependences(block, live_out, survey), len(fences)
+            levels = graph.levels(range(len(graph.body)))[::-1]
+            filled, worst = 0, levels[0]
+            for node, instruction in enumerate(graph.body):
+                is_load = survey.order.get(instruction, ("",))[0] == "reads"
+                early = len(graph.fills[node]) if is_load or not wanted.only_loads else 0
+                if early and filled >= wanted.batch and worst + early > wanted.level:
+                    fences[instruction], filled, worst = [steering.fence()], 0, levels[node]
+                filled, worst = filled + early, max(worst + early, levels[node + 1])
             if len(fences) > earlier:
                 self._note("fence", None, [block], 0)
         insert_before(self._function, fences)

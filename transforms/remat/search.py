@@ -1,165 +1,220 @@
-"""Finds the best version of each kernel by compiling a few."""
+"""Finds the best version of each kernel by compiling a few. The least intrusive come first."""
 
 import gc
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 
-from warplog.ir import Function, TypeKind, Value
+from warplog.ir import Function, Value
 from warplog.ir.dialect import Dialect
-from warplog.ir.edit import Snapshot
 from warplog.transforms.calls import with_groups
 from warplog.transforms.context import Context, Step
 from warplog.transforms.meter import Group, Meter, Version
 from warplog.transforms.remat.arguments import move_arguments, uniform_arguments
-from warplog.transforms.remat.recipe import Recipe, Rewrite
+from warplog.transforms.remat.overlap import delay_stores
+from warplog.transforms.remat.recipe import DENSE_FENCES, TO_GIVEN_BUDGET, Fences, Recipe, Rewrite, steering_of
 from warplog.transforms.remat.survey import Survey, read_survey
 from warplog.transforms.results import Reading
 
 Trial = tuple[str, list[Step]]
 """What is new in a version, and all that was done to get it."""
-Trials = Generator[Trial, bool, None]
-"""Rewrites a group, yields what it did, and is told whether that is the best version so far."""
+Trials = Generator[Trial, Version, None]
+"""Rewrites a group, yields what it did, and gets the compiled version back."""
 
-# Registers that bring no occupancy and no budget nearer are worth no more work in loops than this.
-MAX_IDLE_LOOP_GROWTH = 1.1
+# The back end needs registers of its own, so the values get these shares of a goal: the first, and then the second.
+ROOMY, TIGHT = 0.75, 0.5
+# Recomputing frees this many registers more than are missing, since the back end takes some back.
+MARGIN = 4
+_HELD = Recipe(anchors=True, shields=True)
 
 
 @dataclass
 class _Search:
     group: Group
-    reference: Version
-    best: Version
-    floors: dict[str, int]
-    """For each kernel, the registers below which saving more gains nothing."""
-    has_budget: bool
-    start: list[Snapshot]
+    meter: Meter
+    budget: int | None
+    start: Version
     """What the next trial starts from."""
     start_steps: list[Step] = field(default_factory=list)
     best_steps: list[Step] = field(default_factory=list)
     gains: list[Step] = field(default_factory=list)
+    goals: dict[str, int] = field(default_factory=dict)
+    """The registers that each kernel should fit into, with no spills."""
+
+    @property
+    def best(self) -> Version:
+        return self.meter.kept[self.group]
+
+    def set_goals(self) -> None:
+        self.goals = {}
+        for name, each in (self.best.kernels or {}).items():
+            if self.budget:
+                self.goals[name] = self.budget
+            elif each.compiled.spilled:
+                self.goals[name] = each.counts.registers
+            elif step := each.steps.get("vector"):
+                self.goals[name] = each.counts.registers - step[0]
+
+    def missing(self, version: Version) -> int:
+        """The most registers by which a kernel is over its goal."""
+        kernels = version.kernels or self.best.kernels or {}
+        needs = {
+            name: each.counts.registers + each.compiled.spilled * (not self.budget) for name, each in kernels.items()
+        }
+        return max([0, *(needs[name] - goal for name, goal in self.goals.items())])
 
     def is_content(self) -> bool:
-        return all(each.vgprs + each.agprs <= self.floors[name] for name, each in self.best.kernels.items())
+        return not self.missing(self.best)
 
-    def prefers(self, version: Version) -> bool:
-        if self.is_content():
-            return not self.best_steps  # Only a user's proposals are tried, and those need not help.
-        if _score(version) >= _score(self.best):
-            return False
-        loops, earlier = (
-            sum(each.loop_instructions for each in one.kernels.values()) for one in (version, self.reference)
-        )
-        is_idle = not self.has_budget and _score(version)[:2] >= _score(self.reference)[:2]
-        return not is_idle or loops <= earlier * MAX_IDLE_LOOP_GROWTH
-
-    def keep(self, version: Version, idea: str, steps: list[Step]) -> None:
-        for name, allocation in version.kernels.items():
-            self.gains.append(Step(name, "measured", idea, "", self.best.kernels[name].vgprs - allocation.vgprs))
-        self.best, self.best_steps = version, steps
-
-    def restart(self) -> None:
-        for snapshot in self.start:
-            snapshot.restore()
+    def aims(self) -> dict[Function, int]:
+        """The functions to rewrite, each with its goal. A callee must suit every kernel."""
+        lowest = min(self.goals.values())
+        return {f: self.goals.get(f.name, lowest) for f in self.group if f.name in self.goals or not f.is_kernel}
 
     def advance(self, steps: Sequence[Step]) -> None:
         """Later trials start from the group as it is now."""
-        self.start, self.start_steps = list(map(Snapshot.of, self.group)), [*self.start_steps, *steps]
+        self.start, self.start_steps = self.meter.now(self.group), [*self.start_steps, *steps]
+
+    def try_out(self, idea: str, steps: Sequence[Step]) -> Trials:
+        """For an edit that later ones build on, if it pays."""
+        if steps and (yield idea, [*self.start_steps, *steps]) is self.best:
+            self.advance(steps)
+        self.start.restore()
 
 
 def search(context: Context, meter: Meter) -> Reading[None]:
-    floors = {function.name: context.max_registers or 0 for function in context.module.functions}
+    """For after the meter has compiled what stands."""
+    searches = [_Search(group, meter, context.max_registers, meter.now(group)) for group in meter.judged()]
     if context.max_registers is None:
-        found = yield from context.analyses.by_function("remat.floor")
-        floors.update((function.name, floor) for function, [(floor,)] in found.items())
-    proposing = yield from context.analyses.by_function("remat.proposal")
-    searches = [
-        _Search(group, version, version, floors, context.max_registers is not None, list(map(Snapshot.of, group)))
-        for group, version in meter.reference.items()
-        if meter.is_judged(group)
-    ]
-    searches = [each for each in searches if not each.is_content() or not proposing.keys().isdisjoint(each.group)]
-    if not searches:
-        return
-    functions = with_groups(context.module, [function for each in searches for function in each.group])
-    arguments = yield from uniform_arguments(context, functions)
-    _run(meter, searches, lambda each: _try_arguments(each, arguments, context.dialect))
-    survey = yield from read_survey(context, functions, steered=True)
-    _run(meter, searches, lambda each: _try_recipes(each, survey, context.dialect))
+        yield from _overlap_loads(context, searches)
     for each in searches:
-        each.best.restore()
-        context.steps += each.best_steps + each.gains
+        each.set_goals()
+    if wanting := [each for each in searches if not each.is_content()]:
+        functions = with_groups(context.module, [function for each in wanting for function in each.group])
+        arguments = yield from uniform_arguments(context, functions)
+        yield from _run(wanting, lambda each: _try_arguments(each, arguments, context.dialect))
+        survey = yield from read_survey(context, functions, steered=True)
+        ladder = _to_budget if context.max_registers else _to_next_step
+        yield from _run(wanting, lambda each: ladder(_Attempts(each, survey, context.dialect)))
+    for each in searches:
+        if each.best_steps:
+            each.best.restore()
+            context.steps += each.best_steps + each.gains
 
 
-def _run(meter: Meter, searches: Sequence[_Search], trials_of: Callable[[_Search], Trials]) -> None:
+def _run(searches: Sequence[_Search], trials_of: Callable[[_Search], Trials]) -> Reading[None]:
     """One run of the back end judges the next trial of every group."""
     running = {each.group: (each, trials_of(each)) for each in searches}
     pending = {group: trial for group, (_, trials) in running.items() if (trial := next(trials, None))}
     while pending:
-        for group, version in meter.measure(list(pending)).items():
-            (each, trials), trial = running[group], pending.pop(group)
-            if is_better := meter.is_acceptable(group, version) and each.prefers(version):
-                each.keep(version, *trial)
-            try:
-                pending[group] = trials.send(is_better)
-            except StopIteration:
-                each.restart()
+        meter = searches[0].meter
+        yield from meter.measure(versions := {group: meter.now(group) for group in pending})
+        for group, version in versions.items():
+            (each, trials), (idea, steps) = running[group], pending.pop(group)
+            earlier = each.best
+            if meter.offer(group, version):
+                each.best_steps = steps
+                each.gains += [
+                    Step(new.kernel.name, "measured", idea, "", old.counts.vgprs - new.counts.vgprs)
+                    for new, old in version.beside(earlier)
+                ]
+            if trial := _resume(trials, version):
+                pending[group] = trial
+    for each in searches:
+        each.start.restore()
 
 
-def _score(version: Version) -> tuple[int, ...]:
-    kernels = version.kernels.values()
-    return (
-        -sum(each.occupancy for each in kernels),
-        sum(each.scratch for each in kernels),
-        sum(each.vgprs + each.agprs for each in kernels),
-    )
+def _resume(trials: Trials, version: Version) -> Trial | None:
+    try:
+        return trials.send(version)
+    except StopIteration:
+        return None
+
+
+def _overlap_loads(context: Context, searches: Sequence[_Search]) -> Reading[None]:
+    """Only AMD's assembly shows the waits that this saves."""
+    searches = [each for each in searches if steering_of(each.group[0], context.dialect)]
+    if not searches:
+        return
+    delayable = yield from context.analyses.by_function("remat.delayable")
+    searches = [each for each in searches if not delayable.keys().isdisjoint(each.group)]
+    if not searches:
+        return
+    results = yield from context.analyses.read("remat.order", of=with_groups(context.module, list(delayable)))
+    order = {instruction: (role, area) for instruction, role, area in results.rows("remat.order")}
+
+    def trials(each: _Search) -> Trials:
+        stores = {function: {store for (store,) in delayable.get(function, ())} for function in each.group}
+        return each.try_out("overlap", [step for f in each.group for step in delay_stores(f, order, stores[f])])
+
+    yield from _run(searches, trials)
 
 
 def _try_arguments(search: _Search, arguments: dict[Function, list[Value]], dialect: Dialect) -> Trials:
-    """A callee that runs out of scalar registers spills, so fewer arguments may do better than all."""
-    if arguments.keys().isdisjoint(search.group) or search.is_content():
-        return
-    for kinds in (set(TypeKind), {TypeKind.INT}, {TypeKind.POINTER}):
-        search.restart()
-        steps = []
-        for function in search.group:
-            chosen = [each for each in arguments.get(function, ()) if each.type.kind in kinds]
-            steps += move_arguments(function, chosen, dialect)
-        if steps and (yield "arguments", steps):
-            search.advance(steps)
-            return
-    search.restart()
+    steps = [step for each in search.group for step in move_arguments(each, arguments.get(each, ()), dialect)]
+    return search.try_out("arguments", steps)
 
 
-def _try_recipes(search: _Search, survey: Survey, dialect: Dialect) -> Trials:
-    """The least intrusive come first, and what helped stays in the later ones."""
-    search.advance([step for each in search.group for step in Rewrite(each, survey, dialect).reorder(0, thorough=True)])
-    tried: list[tuple[list[Step], int]] = []
+class _Attempts:
+    """Applies recipes to a group, and has each result compiled unless an earlier one was alike."""
 
-    def attempt(idea: str, recipe: Recipe) -> Generator[Trial, bool, bool]:
-        if search.is_content() and (search.best_steps or not survey.proposed):
-            return False
-        search.restart()
-        steps = [step for each in search.group for step in Rewrite(each, survey, dialect).apply(recipe, 0)]
+    def __init__(self, search: _Search, survey: Survey, dialect: Dialect) -> None:
+        self.search, self._survey, self._dialect = search, survey, dialect
+        self.is_steered = steering_of(search.group[0], dialect) is not None
+        self._tried = [(self._outline([]), search.best)]
+
+    def make(self, idea: str, recipe: Recipe, share: float | None) -> Generator[Trial, Version, Version]:
+        """Blocks that are over `share` of the goal are reordered first, and get fences for that level."""
+        search, steps = self.search, []
+        if search.is_content():
+            return search.best
+        search.start.restore()
+        for function, goal in search.aims().items():
+            rewrite, own = Rewrite(function, self._survey, self._dialect), recipe
+            if share is not None:
+                rewrite.reorder(level := int(goal * share), thorough=True)
+                own = recipe if recipe.fences or not level else replace(recipe, fences=Fences(level))
+            steps += rewrite.apply(own, 0)
         gc.collect(0)  # The collector may be paused, and each minimum cut leaves a cyclic graph behind.
-        # What differs only in its new instructions' identity has been compiled already.
-        outline = (steps, sum(len(block.instructions) for each in search.group for block in each.blocks))
-        if outline in tried:
-            return False
-        tried.append(outline)
-        return (yield idea, [*search.start_steps, *steps])
+        outline = self._outline(steps)
+        version = next((version for other, version in self._tried if other == outline), None)
+        if version is None:
+            version = yield idea, [*search.start_steps, *steps]
+            self._tried.append((outline, version))
+        return version
 
-    best = Recipe(anchors=True, shields=True)
-    yield from attempt("order", best)
-    if (yield from attempt("constants", other := replace(best, constants=True))):
-        best = other
-    if (yield from attempt("fences", other := replace(best, fence_gap=32))):
-        best = other
+    def _outline(self, steps: list[Step]) -> object:
+        """What differs only in its new instructions' identity has the same."""
+        return steps, [len(block.instructions) for each in self.search.group for block in each.blocks]
+
+
+def _to_next_step(attempts: _Attempts) -> Trials:
+    """Stops at the first version that reaches the goal and pays."""
+    search = attempts.search
+    closest, share = search.best, None
+    # `ptxas` orders the loads itself, and what it makes of another order cannot be seen.
+    if attempts.is_steered:
+        first = yield from attempts.make("order", _HELD, ROOMY)
+        if search.missing(first) == search.missing(closest) or not search.missing(first):
+            tried = [
+                (first, ROOMY),
+                ((yield from attempts.make("constants", replace(_HELD, constants=True), None)), None),
+            ]
+        else:
+            tried = [(first, ROOMY), ((yield from attempts.make("order", _HELD, TIGHT)), TIGHT)]
+        harmless = [each for each in tried if each[0].is_no_worse_than(search.meter.bases[search.group])]
+        closest, share = min([(closest, share), *harmless], key=lambda each: search.missing(each[0]))
+    spills = any(each.compiled.spilled for each in (search.best.kernels or {}).values())
+    recomputing = replace(_HELD, rates=(0.1, 0.5), sheds=search.missing(closest) + MARGIN, in_loops=spills)
+    yield from attempts.make("recomputing", recomputing, share)
+
+
+def _to_budget(attempts: _Attempts) -> Trials:
+    """What helped stays in the later ones."""
+    search, best = attempts.search, _HELD
+    yield from attempts.make("order", best, 0)
+    for idea, recipe in (("constants", {"constants": True}), ("fences", {"fences": DENSE_FENCES})):
+        if (yield from attempts.make(idea, other := replace(best, **recipe), 0)) is search.best:
+            best = other
     # Without fences, the scheduler spends whatever recomputing saves.
-    if (yield from attempt("recomputing", other := replace(best, rates=(0.1, 0.5), fence_gap=32))):
-        best, other = other, replace(other, rates=(0.1, 0.5, 1.5))
-    else:
-        other = replace(best, rates=(0.05, 0.2), growth=0.025)
-    if (yield from attempt("recomputing", other)):
-        best = other
-    if best.fence_gap:
-        yield from attempt("fences", replace(best, fence_gap=12))
+    yield from attempts.make("recomputing", replace(best, rates=(0.1, 0.5), fences=DENSE_FENCES), 0)
+    yield from attempts.make("recomputing", replace(TO_GIVEN_BUDGET, constants=best.constants), 0)

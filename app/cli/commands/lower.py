@@ -53,11 +53,11 @@ def lower(
             metavar="N",
             min=1,
             max=2**31 - 1,
-            help="The vector registers that remat aims for. Default: those of the next step in occupancy.",
+            help="The vector registers that remat aims for, even at a cost in speed.",
         ),
     ] = None,
     measure: Annotated[
-        bool, typer.Option("--measure", help="Compile amdgcn kernels, and keep only versions that are no worse.")
+        bool, typer.Option("--measure", help="Refuse what no back end can compile; as CSV or JSON, print its counts.")
     ] = False,
     plan: Annotated[bool, typer.Option("--plan", help="Print what remat did to each value.")] = False,
     rules: options.Rules = None,
@@ -67,7 +67,7 @@ def lower(
     format: options.Format = TableFormat.TABLE,
     engine: options.Engine = None,
 ) -> None:
-    """Rewrite a module or a folder of them, and print the register pressure before and after."""
+    """Rewrite a module or a folder of them, and print what changed and why."""
     if output is None and emit is not Emit.TREE:
         raise typer.BadParameter("name the file to write, or - for standard output", param_hint="--output")
     is_folder = os.path.isdir(path)
@@ -82,68 +82,60 @@ def lower(
     from warplog.corpus.options import Options
     from warplog.errors import RunError
     from warplog.files import write_whole
+    from warplog.lowering import summary
     from warplog.lowering.folder import Request, lower_file, lower_folder, lower_isolated
     from warplog.lowering.module import check_output, pass_names, rule_files
     from warplog.rulebook.library import load_rules
 
     try:
-        names = pass_names(passes, measure)
+        names = pass_names(passes)
     except RunError as error:
         raise typer.BadParameter(str(error), param_hint="--passes") from None
-    options.measuring(reading, measure)
-    request = Request(tuple(names), emit and emit.value, tuple(rules or ()), engine, max_registers, measure, reading)
+    reading = options.measuring(reading, measure)
     output = output or STANDARD_OUTPUT
+    if output == STANDARD_OUTPUT:
+        shown = ["functions"]
+    elif format is TableFormat.TABLE:
+        shown = [*summary.TABLES, *["plan"] * plan]
+    else:  # CSV and JSON hold one table.
+        shown = ["functions", "plan" if plan else "measurements" if measure else "pressure"]
+    request = Request(tuple(names), emit and emit.value, tuple(rules or ()), engine, max_registers, reading, (*shown,))
     limits = Options(jobs, None, timeout, memory_limit)
     if is_folder:
         tables, failed = lower_folder(path, output, request, limits)
         if tables:
-            _note_unused_launches(reading, tables["pressure"])
-            print_report(tables, measure, plan, format)
+            _note_unused_launches(reading, tables["functions"])
+            print_report(tables, format)
         raise typer.Exit(int(failed))
     check_output(output, request.emit, path, rule_files(load_rules(request.rules)))
     outcome = lower_isolated(path, output, request, limits) if is_isolated else lower_file(path, output, request)
     for message in outcome.messages:
         note(message)
-    _note_unused_launches(reading, outcome.tables["pressure"])
+    _note_unused_launches(reading, outcome.tables["functions"])
     if output == STANDARD_OUTPUT:
         _print_data(outcome.data)
     else:
         write_whole(output, outcome.data)
-        print_report(outcome.tables, measure, plan, format)
+        print_report(outcome.tables, format)
 
 
-def _note_unused_launches(reading: ReadingOptions, pressure: pa.Table) -> None:
+def _note_unused_launches(reading: ReadingOptions, table: pa.Table) -> None:
     if reading.launches:
-        functions = {(row["file"], row["function"]) for row in pressure.to_pylist()}
+        functions = {(row["file"], row["function"]) for row in table.to_pylist()}
         for message in reading.unused_rows([file for file, _ in functions], functions):
             note(message)
 
 
-def print_report(tables: dict[str, pa.Table], measure: bool, plan: bool, format: TableFormat) -> None:
-    """CSV and JSON hold one table, so there the plan takes the place of the figures."""
-    names = ["plan"] * plan + ["measurements" if measure else "pressure"]
+def print_report(tables: dict[str, pa.Table], format: TableFormat) -> None:
+    from warplog.lowering.summary import summary
+
     if format is not TableFormat.TABLE:
-        print_table(tables[names[0]], format)
+        print_table(list(tables.values())[-1], format)
         return
-    for index, name in enumerate(names):
-        write("\n" * index)
-        table = tables[name]
-        table = table.drop_columns("file") if len(table["file"].unique()) <= 1 else table
-        print_table(_paired(table) if name == "measurements" else table)
-
-
-def _paired(table: pa.Table) -> pa.Table:
-    """Each before and after in one column, so that the table fits a terminal."""
-    import pyarrow as pa
-
-    columns = {}
-    for name in table.column_names:
-        if (figure := name.removesuffix("_before")) != name:
-            pairs = zip(table[name].to_pylist(), table[f"{figure}_after"].to_pylist(), strict=True)
-            columns[figure] = [str(old) if old == new else f"{old} -> {new}" for old, new in pairs]
-        elif not name.endswith("_after"):
-            columns[name] = list(map(str, table[name].to_pylist()))
-    return pa.table(columns)
+    if (plan := tables.get("plan")) is not None:
+        print_table(plan.drop_columns("file") if len(plan["file"].unique()) <= 1 else plan)
+        write("\n")
+    write("\n".join(summary(tables)))
 
 
 def _print_data(data: bytes) -> None:

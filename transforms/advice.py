@@ -11,8 +11,8 @@ from warplog.transforms.meter import Group, Meter
 from warplog.transforms.results import Reading
 from warplog.transforms.standing import Standing
 
-# With the input and the search, that keeps `lower` within eight times the back end's own time.
-MAX_COMPILES = 7
+# Once a group has been compiled so often, only cures for spills are tried. That keeps `lower` within eight times `llc`.
+MAX_COMPILES = 6
 _STRATEGY = "amdgpu-sched-strategy"
 
 
@@ -37,8 +37,10 @@ def advise(module: Module, meter: Meter) -> Reading[list[Advice]]:
     while True:
         tried: dict[Function, _Idea] = {}
         copies: dict[Group, Group] = {}
-        for group in [group for group in standing if meter.compiles[group] < MAX_COMPILES]:
-            if own := {each: idea for each in group if each in ideas and (idea := next(ideas[each], None))}:
+        for group in standing:
+            has_time = meter.compiles[group] < MAX_COMPILES
+            offered = ((each, next(ideas[each], None)) for each in group if each in ideas)
+            if own := {each: idea for each, idea in offered if idea and (has_time or idea.frees_registers)}:
                 tried |= own
                 copies[group] = _copy(module, group, own)
         if not copies:

@@ -18,7 +18,7 @@ _SASS_BYTES = 16
 
 _FUNCTION = re.compile(r"(?:;|//) -- Begin function (.*)\n")
 _FIGURE = re.compile(r"^; (\w+)(?::| =) (\d+)(?: bytes.*)?$", re.MULTILINE)
-_SYMBOL = re.compile(r'("[^"]*"|[\w.$]+)@(?:gotpc)?rel(?:32@lo|64)')
+_SYMBOL = re.compile(r' ("[^"\n]*"|[\w.$]+)@(?:gotpc)?rel(?:32@lo|64)')
 _CALLED = re.compile(r"\bcall(?:\.uni)?\s+(?:\(\w+\),\s*)?([\w$]+)")
 _BLOCK = re.compile(r"^(?:(?:\.LBB|\$L__BB)\w+:|(?:;|//) %bb\.\d+:)(.*(?:\n +(?:;|//).*)*)", re.MULTILINE)
 _DEPTH = re.compile(r"(?:Loop Header:|in Loop: Header=\S+) Depth=(\d+)")

@@ -60,7 +60,7 @@ def _by_estimate(context: Context, functions: Collection[Function]) -> Reading[N
     for function, budget in budgets.items():
         rewrite, recipe = Rewrite(function, survey, context.dialect), _PROPOSED if function in proposing else FREE
         if has_budget and before[function] > budget:
-            rewrite.reorder(budget, thorough=True)
+            rewrite.reorder(budget)
             recipe = replace(TO_GIVEN_BUDGET, proposals=True)
         plans[function] += rewrite.apply(recipe, budget)
 

@@ -77,17 +77,20 @@ class Rewrite:
         place = " ".join(block.name or "(new)" for block in blocks)
         self.steps.append(Step(self._function.name, action, value.name or "(new)" if value else "", place, saves))
 
-    def reorder(self, budget: int, thorough: bool) -> list[Step]:
-        """Of the blocks that are over `budget`. With `thorough`, several starting orders are tried."""
-        weights = self._survey.vector
+    def reorder(self, budget: int) -> list[Step]:
+        """Of the blocks that are over `budget`, and as the survey saw them."""
+        weights, orders = self._survey.vector, self._survey.orders
         for block, live_out in self._live_out.items():
             touched = {value for each in block.instructions for value in (*each.operands, *each.results)}
             if len(block.instructions) > 3 and sum(weights.get(value, 0) for value in touched | live_out) > budget:
                 graph = Dependences(block, live_out, self._survey)
                 if max(graph.levels(range(len(graph.body)))) > budget:
-                    order, saves = best_order(graph, thorough)
+                    if block not in orders:
+                        order, saves = best_order(graph)
+                        orders[block] = [graph.body[node] for node in order], saves
+                    body, saves = orders[block]
                     if saves:
-                        apply_order(block, [graph.body[node] for node in order])
+                        apply_order(block, body)
                         self._note("reorder", None, [block], saves)
         return self.steps
 
@@ -111,14 +114,15 @@ class Rewrite:
         survey = self._survey
         fences: dict[Instruction, list[Instruction]] = {}
         for block, live_out in self._live_out.items():
-            if len(block.instructions) < 3:
+            loads = {each for each in block.instructions if survey.order.get(each, ("",))[0] == "reads"}
+            counted = loads if wanted.only_loads else set(block.instructions)
+            if sum(survey.vector.get(value, 0) for each in counted for value in each.results) <= wanted.batch:
                 continue
             graph, earlier = Dependences(block, live_out, survey), len(fences)
             levels = graph.levels(range(len(graph.body)))[::-1]
             filled, worst = 0, levels[0]
             for node, instruction in enumerate(graph.body):
-                is_load = survey.order.get(instruction, ("",))[0] == "reads"
-                early = len(graph.fills[node]) if is_load or not wanted.only_loads else 0
+                early = len(graph.fills[node]) if instruction in counted else 0
                 if early and filled >= wanted.batch and worst + early > wanted.level:
                     fences[instruction], filled, worst = [steering.fence()], 0, levels[node]
                 filled, worst = filled + early, max(worst + early, levels[node + 1])

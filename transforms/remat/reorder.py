@@ -14,13 +14,13 @@ from warplog.transforms.remat.dependences import Dependences
 Order = list[int]
 
 
-def best_order(graph: Dependences, thorough: bool) -> tuple[Order, int]:
+def best_order(graph: Dependences) -> tuple[Order, int]:
     """An order, and by how many registers it lowers the peak."""
     written = list(range(len(graph.body)))
     tried = [written]
-    for start in (written, *_depth_first_orders(graph)) if thorough else (written,):
+    for start in (written, *_depth_first_orders(graph)):
         order = _sink(graph, _hoist(graph, start))
-        tried.append(_sink(graph, _hoist(graph, order)) if thorough else order)
+        tried.append(_sink(graph, _hoist(graph, order)))
     scores = [(max(levels), sum(levels)) for levels in map(graph.levels, tried)]
     best = min(range(len(tried)), key=scores.__getitem__)
     return tried[best], scores[0][0] - scores[best][0]

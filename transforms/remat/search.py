@@ -171,7 +171,7 @@ class _Attempts:
         for function, goal in search.aims().items():
             rewrite, own = Rewrite(function, self._survey, self._dialect), recipe
             if share is not None:
-                rewrite.reorder(level := int(goal * share), thorough=True)
+                rewrite.reorder(level := int(goal * share))
                 own = recipe if recipe.fences or not level else replace(recipe, fences=Fences(level))
             steps += rewrite.apply(own, 0)
         gc.collect(0)  # The collector may be paused, and each minimum cut leaves a cyclic graph behind.

@@ -37,6 +37,8 @@ class Survey:
     order: dict[Instruction, tuple[str, str]] = field(default_factory=dict)
     anchors: dict[Block, list[Value]] = field(default_factory=lambda: defaultdict(list))
     hoisted_constants: dict[Instruction, int] = field(default_factory=dict)
+    orders: dict[Block, tuple[list[Instruction], int]] = field(default_factory=dict)
+    """The best order of each block for which one was sought, and the registers that it saves."""
 
 
 def read_survey(context: Context, functions: list[Function], steered: bool) -> Reading[Survey]:

@@ -27,14 +27,14 @@ from warplog.errors import RunError
 from warplog.files import InputFile, StrPath, as_text, check_outputs, find_files, write_whole
 from warplog.ir import IRError
 from warplog.ir.formats import FORMATS, format_of
-from warplog.lowering.module import lower_each, rule_files, table_of
+from warplog.lowering.module import lower_each, object_name, rule_files, table_of
 from warplog.lowering.outputs import mismatch, promise_of
 from warplog.reading import ReadingOptions
 from warplog.rulebook import library
 
 _SUFFIXES = {"asm": ".s", "obj": ".o", "tree": ".txt"}
 # The passes hold several versions of a module and their analyses, where `analyze` holds one.
-_MEMORY_FACTOR = 5
+_MEMORY_FACTOR = 7
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Task(NamedTuple):
     file: InputFile
     output: str
     """Only says which kind of file is wanted. Nothing is written until the outcome is back."""
+    is_in_folder: bool = False
 
 
 class Outcome(NamedTuple):
@@ -78,12 +79,12 @@ def lower_isolated(path: str, output: str, request: Request, options: Options) -
 def lower_folder(folder: str, out: str, request: Request, options: Options) -> tuple[dict[str, pa.Table], bool]:
     """Writes each file under the same name in `out`. Gives their tables joined, and whether any failed."""
     files, skipped = _inputs(folder, out)
-    tasks = [Task(*pair) for pair in _output_paths(files, out, request.emit).items()]
+    tasks = [Task(*pair, is_in_folder=True) for pair in _output_paths(files, out, request.emit).items()]
     inputs: list[StrPath] = [*(file.path for file in files), *rule_files(library.load_rules(request.rules))]
     check_outputs([out, *(task.output for task in tasks)], inputs)
     tables: dict[InputFile, dict[str, pa.Table]] = {}
     messages: dict[InputFile, list[str]] = {}
-    for (file, output), outcome in _on_workers(tasks, request, options, Progress(sys.stderr)):
+    for (file, output, _), outcome in _on_workers(tasks, request, options, Progress(sys.stderr)):
         if isinstance(outcome, IRError):
             cause = as_text(str(outcome))
             messages[file] = [cause if cause.startswith(f"{file.name}:") else f"{file.name}: {cause}"]
@@ -156,6 +157,8 @@ def _lower(request: Request, tasks: list[Task], step: Step) -> list[Answer]:
         try:
             if isinstance(lowered, IRError):
                 raise lowered
+            if task.is_in_folder and request.emit == "obj":
+                task = task._replace(output=object_name(lowered, task.output))
             data = lowered.data_for(task.output, request.emit)
             tables = {name: table_of(lowered, name) for name in request.tables}
             answers.append((task, Outcome(data, tables, lowered.messages)))

@@ -201,12 +201,20 @@ class Lowered:
             from warplog.transforms.structurize import format_tree
 
             return self._driver.run(format_tree(self._context)).encode()
+        if self._format.uses_llvm and content == outputs.SPIRV and "vulkan" in outline_of(module).triple:
+            from warplog.lowering.shader import shader_of
+
+            return shader_of(module, self._driver)
         if emit != "ir" or (self._format.uses_llvm and content == outputs.SPIRV):
             return codegen.emit(module, as_object=emit != "asm", target=self._target)
         try:
             return to_bitcode(self._written.decode()) if content == outputs.BITCODE else self._written
         except LLVMError as error:
             raise IRError.at(module.path, None, f"LLVM could not write bitcode: {error}") from None
+
+    @property
+    def _compiles_to_spirv(self) -> bool:
+        return self._format.uses_llvm and outline_of(self._context.module).architecture.startswith("spirv")
 
     def _content(self, emit: str, promise: str | None) -> str | None:
         """The nearest to the promise that this module can give."""
@@ -217,7 +225,7 @@ class Lowered:
         if emit == "ir" and not self._format.uses_llvm:
             return own[0]
         architecture = outline_of(module).architecture
-        if architecture.startswith("spirv") and (emit == "obj" or promise == outputs.SPIRV):
+        if self._compiles_to_spirv and (emit == "obj" or promise == outputs.SPIRV):
             return outputs.SPIRV
         if emit == "ir":
             return promise if promise in own else own[0]
@@ -268,6 +276,11 @@ class Lowered:
                 self._driver.run(fetch(["function_pressure"], each))
             self._estimates = [each.by_function("function_pressure") for each in ends]
         return self._estimates
+
+
+def object_name(lowered: Lowered, path: str) -> str:
+    """In a folder, the object of a SPIR-V triple is named for what it is."""
+    return f"{path.removesuffix('.o')}.spv" if lowered._compiles_to_spirv else path
 
 
 def table_of(lowered: Lowered, name: str) -> pa.Table:

@@ -55,6 +55,8 @@ def emit_for(path: StrPath, emit: str | None) -> str:
         return emit or "ir"
     if promise not in _EMIT_OF:
         raise mismatch(path, "lower writes .ll, .bc, .spv, .s, .ptx and .o")
+    if promise == SPIRV and emit == "obj":
+        return emit
     if emit not in (None, _EMIT_OF[promise]):
         raise mismatch(path, f"--emit {emit} writes something else")
     return _EMIT_OF[promise]

@@ -73,6 +73,11 @@ def to_bitcode(text: str) -> bytes:
     return run_isolated(_bitcode, text)
 
 
+def without_switches(text: str) -> str:
+    """Each becomes a tree of branches."""
+    return run_isolated(_lower_switches, text)
+
+
 def load(source: str | bytes) -> Any:
     """An llvmlite module. Only for functions that run in the worker."""
     import llvmlite.binding as llvm
@@ -144,6 +149,17 @@ def _is_further(new: Printed | _Stuck, old: Printed | _Stuck) -> bool:
 def _bitcode(text: str) -> bytes:
     with load(text) as module:
         return bytes(module.as_bitcode())
+
+
+def _lower_switches(text: str) -> str:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    with load(text) as module, llvm.Target.from_default_triple().create_target_machine() as any_machine:
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_lower_switch_pass()
+        passes.run(module, llvm.create_pass_builder(any_machine, llvm.create_pipeline_tuning_options()))
+        return str(module)
 
 
 def _parse_error(message: str, source: str | bytes, path: str) -> IRError:

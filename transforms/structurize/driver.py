@@ -55,7 +55,7 @@ def _rewrite(context: Context, function: Function, plan: Plan) -> list[Risk]:
     risks = [(function, *pair) for pair in _convergent_in(cycles, graph, shape, plan)]
     routed = Router(graph, Placement(graph, shape, plan), plan).route()
     try:
-        emit(function, graph, routed, shape.dominators, cycles)
+        emit(function, graph, routed, shape.dominators.dominates, cycles)
     except Stranded as stranded:
         cause = f"the result of {_describe(stranded.definition)} would have to pass a phi, which its type forbids"
         raise _refusal(context, function, cause) from None

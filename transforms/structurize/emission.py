@@ -1,16 +1,22 @@
 """Writes a routed graph back into its function."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from warplog.ir import Block, Function, Instruction
-from warplog.ir.graph import NONE, Tree
+from warplog.ir.graph import NONE
 from warplog.transforms.ssa import Repair
 from warplog.transforms.structurize.graph import Edge, Graph, Node
 
 
-def emit(function: Function, graph: Graph, routed: list[Node], dominators: Tree, cycles: Collection[Node]) -> None:
-    """`dominators` is that of the graph before it was routed, and `cycles` are the headers that it was given."""
+def emit(
+    function: Function,
+    graph: Graph,
+    routed: list[Node],
+    dominates: Callable[[int, int], bool],
+    cycles: Collection[Node],
+) -> None:
+    """`dominates` holds in the graph before it was routed, and `cycles` are the headers that it was given."""
     nodes = [each for node in routed for each in (node, *graph.part_parallel_edges(node))]
     arrivals: defaultdict[Node, list[Edge]] = defaultdict(list)
     for node in nodes:
@@ -27,7 +33,7 @@ def emit(function: Function, graph: Graph, routed: list[Node], dominators: Tree,
     def may_carry(home: Block, block: Block) -> bool:
         if number[block] == NONE or number[home] == NONE:
             return position[home] <= position[block]
-        return dominators.dominates(number[home], number[block])
+        return dominates(number[home], number[block])
 
     repair = Repair(function, graph.dialect)
     added = repair.reconnect(may_carry)

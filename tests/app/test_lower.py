@@ -35,7 +35,7 @@ def test_the_suffix_chooses_the_output():
 
 def test_pressure_is_that_of_the_input_and_of_the_output():
     Path("heavy.ll").write_text(heavy_kernels.HEADER + heavy_kernels.helper_call(count=76) + heavy_kernels.light())
-    result = cli("lower", "heavy.ll", "-o", "out.ll", "--format", "json")
+    result = cli("lower", "heavy.ll", "-o", "out.ll", "--format", "json", "--max-registers", "48", "--no-measure")
     rows = json.loads(result.out)
     peaks = warplog.analyze(["heavy.ll", "out.ll"])["function_pressure"].set_index(["file", "function", "bank"]).peak
     assert len(rows) == 9
@@ -45,13 +45,27 @@ def test_pressure_is_that_of_the_input_and_of_the_output():
         assert row["estimate_after"] == peaks["out.ll", row["function"], row["bank"]]
 
 
-def test_measuring_prints_the_plan_and_the_allocation():
-    Path("heavy.ll").write_text(heavy_kernels.HEADER + heavy_kernels.polynomial())
-    result = cli("lower", "heavy.ll", "-o", "out.ll", "--passes", "remat", "--measure", "--plan")
-    plan, figures = result.out.split("\n\n")
-    assert plan.split()[:5] == ["function", "action", "value", "place", "saves"]
-    assert figures.split()[:2] == ["function", "vgprs"]
-    assert " -> " in figures
+def test_only_what_changed_is_printed_with_a_total():
+    Path("heavy.ll").write_text(heavy_kernels.HEADER + heavy_kernels.guarded_loads() + heavy_kernels.light())
+    plan, changed, total = cli("lower", "heavy.ll", "-o", "out.ll", "--plan").out.split("\n\n")
+    assert plan.split()[:7] == ["function", "action", "value", "place", "saves", "guarded_loads", "delay"]
+    _, _, row = changed.split("\n")
+    assert row.startswith("guarded_loads  fewer instructions, fewer waits") and " -> " in row
+    assert total.startswith("2 kernels: 1 changed") and "No figure is a time measured on a GPU" in total
+    rows = json.loads(cli("lower", "heavy.ll", "-o", "out.ll", "--measure", "--format", "json").out)
+    assert [(row["function"], row["why"]) for row in rows] == [
+        ("guarded_loads", "fewer instructions, fewer waits"),
+        ("light", ""),
+    ]
+
+
+def test_what_was_not_compiled_is_shown_apart_with_its_estimates():
+    Path("heavy.ll").write_text(heavy_kernels.HEADER + heavy_kernels.invariants() + heavy_kernels.light())
+    changed, total = cli("lower", "heavy.ll", "-o", "out.ll", "--no-measure", "--max-registers", "48").out.split("\n\n")
+    _, head, row = changed.split("\n")
+    assert head.split() == ["function", "passes", "ir_instructions", "estimated_registers"]
+    assert row.split()[:2] == ["invariants", "remat"]
+    assert total.startswith("2 functions not compiled: 1 changed")
 
 
 def test_standard_output_holds_only_the_module():
@@ -64,11 +78,10 @@ def test_standard_output_holds_only_the_module():
         ("k.ll", 2, "name the file to write"),
         ("k.ll -o out.ll --passes cse,remet", 2, "did you mean 'remat'?"),
         ("k.ll -o out.ll --max-registers 0", 2, "--max-registers"),
-        ("k.ll -o out.ll --passes cse,structurize --measure", 2, "structurize must be the first pass"),
         ("k.ll -o out.spv --passes dce", 1, "k.ll can be written as .ll, .llir, .bc, but not as .spv"),
         ("k.mir -o out.ll", 1, "k.mir: machine IR can be analyzed, but not lowered"),
         ("gone.ll -o out.ll", 1, "gone.ll: No such file"),
-        ("host.ll -o out.ll --measure", 1, "host.ll: allocated registers can be measured for amdgcn LLVM IR only"),
+        ("host.ll -o out.ll --measure", 1, "host.ll: only amdgcn and nvptx64 LLVM IR can be measured"),
         ("host.ll -o out.ll --passes dce", 1, "function f: `indirectbr` cannot be rewritten"),
         ("k.ll -o gone/out.ll --passes dce", 1, "gone/out.ll: No such file"),
     ],

@@ -21,7 +21,7 @@ GRAPHS = [TWO_ENTRIES, NESTED, *(shape(Random(seed), 8) for seed in range(6, 11)
 
 
 def shader(graph):
-    """Each block mixes its number into a hash, which picks the next block. A thread is a group, with a word to itself."""
+    """Each block mixes its number into a hash, which picks the next block. A thread is a group, and has one word."""
     blocks = sorted(dominators(graph))
     text = f"""target triple = "spirv-unknown-vulkan1.3-compute"
 @name = private constant [5 x i8] c"data\\00"

@@ -108,3 +108,53 @@ done:
   ret i32 %two
 }
 """
+
+
+def guarded_loads(count=8, between="", store="store"):
+    """Each element of a tile is loaded only if it is in range. `between` follows each store; `{k}` is its number."""
+    text = f"""
+@staged = addrspace(3) global [{256 * count} x i32] poison
+define amdgpu_kernel void @guarded_loads(ptr addrspace(1) %data, i32 %n) #0 {{
+join0:
+{_START}  %mine = getelementptr i32, ptr addrspace(3) @staged, i32 %lane
+"""
+    for k in range(count):
+        text += f"""  %at{k} = add i32 %lane, {37 * k}
+  %bits{k} = and i32 %at{k}, %n
+  %inside{k} = icmp ne i32 %bits{k}, 1
+  br i1 %inside{k}, label %side{k}, label %join{k + 1}
+side{k}:
+  %from{k} = getelementptr i32, ptr addrspace(1) %own, i32 {256 * (k + 1)}
+  %w{k} = load i32, ptr addrspace(1) %from{k}
+  br label %join{k + 1}
+join{k + 1}:
+  %v{k} = phi i32 [ %w{k}, %side{k} ], [ 0, %join{k} ]
+  %to{k} = getelementptr i32, ptr addrspace(3) %mine, i32 {256 * k}
+  {store} i32 %v{k}, ptr addrspace(3) %to{k}
+  {between.format(k=k)}
+"""
+    return f"""{text}  call void @llvm.amdgcn.s.barrier()
+  %row = urem i32 %lane, {count}
+  %back = getelementptr [256 x i32], ptr addrspace(3) @staged, i32 %row, i32 1
+  %result = load i32, ptr addrspace(3) %back
+  store i32 %result, ptr addrspace(1) %own
+  ret void
+}}
+"""
+
+
+def state(count=150):
+    """A loop carries so many values, and each trip changes them all."""
+    head = f"define amdgpu_kernel void @state(ptr addrspace(1) %data, i32 %n) #0 {{\nentry:\n{_START}  br label %loop\n"
+    phis = "".join(f"  %s{k} = phi i32 [ {k}, %entry ], [ %t{k}, %loop ]\n" for k in range(count))
+    steps = "".join(f"  %t{k} = mul i32 %s{k}, {f'%t{k - 1}' if k else '%seed'}\n" for k in range(count))
+    return f"""{head}loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+{phis}{steps}  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  store i32 %t{count - 1}, ptr addrspace(1) %own
+  ret void
+}}
+"""

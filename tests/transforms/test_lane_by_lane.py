@@ -2,17 +2,20 @@
 
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import llvmlite.binding as llvm
 import numpy as np
 import pytest
 
+import warplog
 from tests.support import heavy_kernels
 from tests.support.executor import Launch, difference, run
 from tests.support.executor.values import to_float
 from tests.support.generator_runs import context_for, written
 from tests.support.passes import run_passes
 from tests.support.planted import FAULTS, planted
+from warplog.transforms.remat import overlap
 
 LAUNCH = Launch(lanes=128, argument_bits=(2, 2), memory_bits=(2, 6))
 DATASETS = Path(__file__).parents[2] / "datasets"
@@ -78,6 +81,16 @@ def test_every_rewrite_keeps_what_each_lane_stores():
     assert actions == {"scalar", "constant", "recompute", "fence", "anchor", "reorder"}
     assert '"=v,0"' in after
     assert differences(text, after, KERNELS) == {}
+
+
+def test_delayed_stores_keep_what_each_lane_stores(tmp_path):
+    (tmp_path / "k.ll").write_text(text := heavy_kernels.HEADER + heavy_kernels.guarded_loads(40))
+    result = warplog.lower(tmp_path / "k.ll", "remat")
+    assert list(result.plan.action).count("delay") == 2
+    assert differences(text, result.data_for("k.ll").decode(), ["guarded_loads"]) == {}
+    with patch.object(overlap, "_can_pass", lambda *_: True):
+        wrong = warplog.lower(tmp_path / "k.ll", "remat").data_for("k.ll").decode()
+    assert differences(text, wrong, ["guarded_loads"])
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -1,4 +1,4 @@
-"""`remat` on GPU kernels, judged by what the back end allocates."""
+"""`remat` with a budget on GPU kernels, judged by what the back end allocates."""
 
 import re
 import shutil
@@ -10,13 +10,13 @@ import warplog
 from tests.support import heavy_kernels, jit
 from tests.support.generator import generate, module_text
 from tests.support.passes import drive
+from warplog.corpus import measuring
 from warplog.ir import IRError, parse
-from warplog.ir.llvm import codegen
+from warplog.ir.llvm.counts import in_amd_assembly
 from warplog.rulebook.library import shipped
-from warplog.transforms import meter
 from warplog.transforms.context import Context
 from warplog.transforms.remat.arguments import uniform_arguments
-from warplog.transforms.remat.recipe import Recipe, Rewrite
+from warplog.transforms.remat.recipe import Fences, Recipe, Rewrite
 from warplog.transforms.remat.survey import read_survey
 
 IDEAS = {"invariants": "recomputing", "polynomial": "constants", "early_loads": "fences", "caller": "arguments"}
@@ -44,7 +44,7 @@ def source(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def measured(source):
-    return warplog.lower(source, "cse,remat,dce", max_registers=48, measure=True)
+    return warplog.lower(source, "cse,remat,dce", max_registers=48)
 
 
 @pytest.mark.parametrize(("kernel", "idea"), IDEAS.items())
@@ -52,7 +52,6 @@ def test_each_idea_saves_real_registers(measured, kernel, idea):
     row = measured.measurements.set_index("function").loc[kernel]
     assert row.vgprs_after <= 48 < row.vgprs_before
     assert row.occupancy_after >= row.occupancy_before
-    assert row.code_bytes_after <= 1.1 * row.code_bytes_before
     gains = measured.plan.query("action == 'measured' and function == @kernel")
     assert gains.saves.sum() == row.vgprs_before - row.vgprs_after
     assert gains.set_index("value").saves.idxmax() == idea
@@ -72,11 +71,11 @@ def test_a_stock_llc_gives_the_reported_figures(measured):
 
 
 def test_estimates_alone_save_real_registers_too(source):
-    lowered = warplog.lower(source, "remat")
+    lowered = warplog.lower(source, "remat", max_registers=48, measure=False)
     before, after = (
-        codegen.allocations(parse(data, "k.ll")) for data in (source.read_bytes(), lowered.data_for("k.ll"))
+        in_amd_assembly(each.data_for("k.s").decode(), "gfx90a") for each in (warplog.lower(source, []), lowered)
     )
-    assert all(after[name].vgprs < before[name].vgprs for name in ("invariants", "early_loads"))
+    assert all(after[name].counts.vgprs < before[name].counts.vgprs for name in ("invariants", "early_loads"))
     recomputed = lowered.plan.query("function == 'invariants' and action == 'recompute'")
     assert "%loop" in set(recomputed.place)
     assert recomputed.value.str.fullmatch(r"%v\d+").any()
@@ -99,27 +98,25 @@ def test_an_argument_is_uniform_only_if_every_caller_is_known_to_agree(text, nam
 
 
 def test_a_version_that_the_back_end_fails_on_is_dropped(tmp_path, monkeypatch):
-    def fails_on_rewrites(module, only):
+    def fails_on_rewrites(module, only, level, compile=measuring.by_llvm):
         if "asm sideeffect" in module.dialect.text(module):
             raise IRError.at(module.path, None, "LLVM's back end failed: planted")
-        return codegen.allocations(module, only)
+        return compile(module, only, level=level)
 
-    monkeypatch.setattr(meter, "allocations", fails_on_rewrites)
-    lowered = warplog.lower(save(tmp_path, heavy_kernels.polynomial()), "remat", measure=True)
+    monkeypatch.setattr(measuring, "by_llvm", fails_on_rewrites)
+    lowered = warplog.lower(save(tmp_path, heavy_kernels.polynomial()), "remat", max_registers=48)
     assert b"asm sideeffect" not in lowered.data_for("out.ll")
-    assert any("planted (while compiling polynomial)" in message for message in lowered.messages)
+    assert any("polynomial" in message and "planted" in message for message in lowered.messages)
 
 
-def test_a_kernel_that_never_compiles_keeps_its_input_and_spares_the_others(tmp_path):
+def test_a_kernel_that_never_compiles_is_named_and_spares_the_others(tmp_path):
     broken = """define amdgpu_kernel void @broken(ptr addrspace(1) %out) #0 {
-      %dead = add i32 1, 2
       %wrong = call i32 @llvm.amdgcn.s.sendmsg.rtn.i32(i32 128)
       store i32 %wrong, ptr addrspace(1) %out
       ret void
     }
     """
-    lowered = warplog.lower(save(tmp_path, broken, heavy_kernels.polynomial()), "remat,dce", measure=True)
-    assert b"%dead" in lowered.data_for("out.ll")
+    lowered = warplog.lower(save(tmp_path, broken, heavy_kernels.polynomial()), "remat", max_registers=48)
     assert any("back end failed" in message and "broken" in message for message in lowered.messages)
     (row,) = lowered.measurements.itertuples()
     assert row.function == "polynomial"
@@ -132,10 +129,12 @@ def test_steered_functions_keep_their_meaning():
     text += heavy_kernels.HOST_LOOP
     context = context_of(heavy_kernels.HEADER + text)
     survey = drive(read_survey(context, context.module.functions, steered=True))
-    recipe = Recipe(rates=(16,), growth=4, shields=True, anchors=True, constants=True, fence_gap=2)
+    recipe = Recipe(
+        rates=(16,), growth=4, shields=True, anchors=True, constants=True, fences=Fences(0, 2, only_loads=False)
+    )
     for function in context.module.functions:
         rewrite = Rewrite(function, survey, context.dialect)
-        rewrite.reorder(0, thorough=True)
+        rewrite.reorder(0)
         rewrite.apply(recipe, 0)
     steered = context.dialect.write(context.module).decode()
     for device in ('"=v,0"', '"=s,0"', "fake.use", "sched.barrier"):

@@ -3,7 +3,8 @@
 import pytest
 
 from warplog.ir import parse
-from warplog.ir.llvm.codegen import allocations
+from warplog.ir.llvm import codegen
+from warplog.ir.llvm.counts import in_amd_assembly
 
 SCALARS = ["i1", "i8", "i16", "half", "i32", "float", "i64", "double", "i128"]
 POINTERS = ["ptr", *(f"ptr addrspace({space})" for space in (1, 3, 4, 5, 6))]
@@ -40,4 +41,4 @@ def test_every_device_compiles_for_every_type_that_it_takes(processor):
                 instructions[-1:-1] = [copy, reader]
                 made += 1
     assert made > len(TYPES)
-    assert len(allocations(module)) == len(TYPES)
+    assert len(in_amd_assembly(codegen.emit(module).decode(), processor)) == len(TYPES)

@@ -5,6 +5,7 @@ costs registers and recomputing costs instructions, so the best choice is a mini
 has its turn.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -58,6 +59,7 @@ class Chooser:
                     break
                 fullest = levels.index(peak)
                 more = self._cut(self._windows[fullest], live[fullest], chosen, rate / max(self.peak, 1))
+                more = self._enough_of(more, live[fullest], chosen, budget)
                 trial = chosen | more
                 trial_live = [each if more.isdisjoint(each) else self._held(each, trial) for each in live]
                 trial_levels = [
@@ -141,6 +143,20 @@ class Chooser:
                 graph.add_edge("source", value)
         _, (near, _) = nx.minimum_cut(graph, "source", "sink", flow_func=nx.flow.boykov_kolmogorov)
         return {value for value in prices if ("recomputed", value) in near}
+
+    def _enough_of(self, cut: set[Value], live: set[Value], chosen: set[Value], budget: int) -> set[Value]:
+        """The cheapest part of `cut` that brings `live` down to `budget`. The whole, if none does."""
+        place = {value: number for number, value in enumerate(self.maker) if value in cut}
+        ranked = sorted(cut & live, key=lambda value: (self._share(value, self.sites[value]), place[value]))
+
+        def part(count: int) -> set[Value]:
+            allowed = chosen | cut.difference(ranked[count:])
+            return _closure(set(ranked[:count]), allowed, self.maker) & allowed & cut
+
+        def suffices(count: int) -> bool:
+            return self._weight(self._held(live, chosen | part(count))) <= budget
+
+        return part(bisect_left(range(len(ranked)), True, key=suffices))
 
     def _share(self, value: Value, sites: set[Window]) -> float:
         """How much longer the function gets, as written or as run, if `value` is made in each of `sites`."""

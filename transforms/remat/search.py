@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 
-from warplog.ir import Function, Value
+from warplog.ir import Function, TypeKind, Value
 from warplog.ir.dialect import Dialect
 from warplog.transforms.calls import with_groups
 from warplog.transforms.context import Context, Step
@@ -150,8 +150,12 @@ def _overlap_loads(context: Context, searches: Sequence[_Search]) -> Reading[Non
 
 
 def _try_arguments(search: _Search, arguments: dict[Function, list[Value]], dialect: Dialect) -> Trials:
-    steps = [step for each in search.group for step in move_arguments(each, arguments.get(each, ()), dialect)]
-    return search.try_out("arguments", steps)
+    """A callee that runs out of scalar registers spills, so for a budget fewer arguments are tried too."""
+    for kinds in (set(TypeKind), {TypeKind.INT}, {TypeKind.POINTER})[: 3 if search.budget else 1]:
+        if not search.start_steps or not search.budget:
+            chosen = {f: [each for each in arguments.get(f, ()) if each.type.kind in kinds] for f in search.group}
+            steps = [step for function in search.group for step in move_arguments(function, chosen[function], dialect)]
+            yield from search.try_out("arguments", steps)
 
 
 class _Attempts:
@@ -216,5 +220,6 @@ def _to_budget(attempts: _Attempts) -> Trials:
         if (yield from attempts.make(idea, other := replace(best, **recipe), 0)) is search.best:
             best = other
     # Without fences, the scheduler spends whatever recomputing saves.
-    yield from attempts.make("recomputing", replace(best, rates=(0.1, 0.5), fences=DENSE_FENCES), 0)
-    yield from attempts.make("recomputing", replace(TO_GIVEN_BUDGET, constants=best.constants), 0)
+    sheds = search.missing(search.best) + MARGIN
+    yield from attempts.make("recomputing", replace(best, rates=(0.1, 0.5), sheds=sheds, fences=DENSE_FENCES), 0)
+    yield from attempts.make("recomputing", replace(TO_GIVEN_BUDGET, sheds=2 * sheds, constants=best.constants), 0)

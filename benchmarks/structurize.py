@@ -22,7 +22,7 @@ OPT = ["opt-22", "-S", "-passes=lower-switch,mergereturn,fix-irreducible,unify-l
 
 def lower(source: Path, output: Path) -> list[str | Path]:
     """Through the API: the command would also estimate the pressure before and after, which LLVM's passes do not."""
-    script = "import sys, warplog; warplog.lower(sys.argv[1], 'structurize').write(sys.argv[2])"
+    script = "import sys, warplog; warplog.lower(sys.argv[1], 'structurize', measure=False).write(sys.argv[2])"
     return [sys.executable, "-c", script, source, output]
 
 

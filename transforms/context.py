@@ -36,6 +36,7 @@ class Context:
     editors: dict[Function, list[str]] = field(default_factory=dict)
     """The passes that changed each function."""
     advice: list[Advice] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
     _settled_steps: int = 0
 
     def __post_init__(self) -> None:

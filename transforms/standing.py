@@ -7,7 +7,7 @@ from warplog.engine import Program
 from warplog.extract import extract
 from warplog.ir import Function, Module
 from warplog.ir.llvm.counts import Compiled, Counts
-from warplog.transforms.results import Reading, Results, fetch
+from warplog.transforms.results import Reading, Results, Row, fetch
 
 _RELATIONS = "standing.resident", "standing.step", "standing.roomy_bound", "standing.tight_bound", "occupancy_bound"
 
@@ -69,7 +69,7 @@ def standings(
 ) -> Reading[list[Standing]]:
     """On a processor that the rules do not know, the back end's own count of waves stands."""
     stubs = [replace(kernel, arguments=[], blocks=[]) for kernel, _ in kernels]
-    needs, spills = [], []
+    needs, spills = list[Row](), list[Row]()
     for stub, (_, each) in zip(stubs, kernels, strict=True):
         shared = each.shared_bytes + (stub.launch.shared_bytes or 0)
         needs.append((stub, "allocated", each.counts.registers, each.counts.sgprs, shared))

@@ -174,7 +174,11 @@ class Lowered:
     @property
     def messages(self) -> list[str]:
         """Warnings about the rules, and what could not be measured."""
-        return [*self._warnings, *map(symbols.in_words, self._context.meter.messages() if self._context.meter else ())]
+        meter = self._context.meter
+        return [
+            *self._warnings,
+            *map(symbols.in_words, [*self._context.messages, *(meter.messages() if meter else ())]),
+        ]
 
     def write(self, path: StrPath, emit: str | None = None) -> None:
         """Write the module whole, or not at all.

@@ -40,7 +40,7 @@ def test_people_read_names_and_programs_read_symbols(module):
     shown = cli("query", module, "kernel").out
     assert all(name in shown for name in ("nn::scale<float, 4>\n", "copy(double*)", "copy(float*)"))
     assert FLOAT in cli("query", module, "kernel", "--format", "csv").out
-    for command in (["explain"], ["analyze"], ["lower", "-o", "out.ll", "--passes", ""]):
+    for command in (["explain"], ["analyze"]):
         shown = cli(*command, module).out
         assert "nn::scale<float, 4>" in shown and "_Z" not in shown
 

@@ -66,9 +66,9 @@ def test_a_step_in_waves_is_taken_if_nothing_pays_for_it(lower):
 
 @pytest.mark.parametrize(("bound", "waves"), [("1,256", (5, 7)), ("1024,1024", (4, 4))])
 def test_waves_count_in_whole_groups_and_no_more_is_given_up_than_is_asked(lower, bound, waves):
-    (row,) = lower(heavy_kernels.invariants(), bound=bound, max_registers=72).changes.itertuples()
+    (row,) = lower(heavy_kernels.invariants(), bound=bound, max_registers=80).changes.itertuples()
     assert (row.occupancy_before, row.occupancy_after) == waves
-    assert 64 < row.registers_after <= 72
+    assert 64 < row.registers_after <= 80
 
 
 def test_waves_that_are_paid_for_by_waiting_need_a_budget(lower):

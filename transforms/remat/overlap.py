@@ -27,7 +27,7 @@ def delay_stores(function: Function, order: Order, stores: Collection[Instructio
             chain.append(joins[chain[-1]][0])
         waiting: list[Instruction] = []
         for block in chain:
-            arrived, kept = set(waiting), []
+            arrived, kept = set(waiting), list[Instruction]()
             for instruction in block.instructions:
                 if instruction in stores:
                     goes_on = sum(each.operands[0].type.registers for each in (*waiting, instruction)) <= MAX_REGISTERS

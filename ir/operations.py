@@ -66,7 +66,7 @@ class Operation:
     address: int | None = None
     """Which operand is the address that is read or written."""
     subject: Type | None = None
-    """What an alloca holds, or what a getelementptr indexes into."""
+    """What an alloca holds, what a getelementptr indexes into, or the pointer that a machine access goes through."""
     align: int = 0
     immediates: tuple[int, ...] = ()
     native: object = None

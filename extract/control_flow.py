@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
+from itertools import chain
 
 import numpy as np
 
 from warplog.extract.numbering import Numbering
 from warplog.extract.tables import TableBuilder
 from warplog.ir.errors import IRError
-from warplog.ir.graph import NONE, Graph, Tree, depth_first, dominator_tree, post_dominator_tree
+from warplog.ir.graph import NONE, Graph, Tree, depth_first, dominator_tree, post_dominator_tree, reverse
 from warplog.ir.listing import column, starts_of
 from warplog.ir.loops import LoopNest, find_loops, nests_deeper
 from warplog.ir.regions import Region, find_regions
@@ -71,6 +72,13 @@ def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> N
             if found:
                 out.columns(name, *zip(*found, strict=True))
 
+    def export_returning() -> None:
+        listing = numbering.listing
+        is_return = np.array([each.opcode == "ret" for each in listing.operations], bool)
+        last = np.append(is_return[listing.instruction_operations], False)[listing.block_lengths.cumsum() - 1].tolist()
+        rows = (_returning_post_dominators(flow.graph, base, last) for flow, base in flows)
+        out.rows("returning_ipdom", chain.from_iterable(rows))
+
     def export_regions() -> None:
         export(_add_regions)
         _add_outer_regions(out, path)
@@ -78,6 +86,7 @@ def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> N
     export(_add_graph)
     out.defer(["natural_loop_block", "natural_loop_parent"], partial(export, _add_loops))
     out.defer(["ipdom", "post_dominator_interval"], partial(export, _add_post_dominators))
+    out.defer(["returning_ipdom"], export_returning)
     # Regions grow with the square of the nesting depth, and few rules ask for them.
     out.defer(["region", "region_parent", "region_contains"], export_regions)
 
@@ -115,6 +124,22 @@ def _add_loops(flow: _Flow, base: int, rows: Rows) -> None:
 def _add_post_dominators(flow: _Flow, base: int, rows: Rows) -> None:
     tree = flow.post_dominators
     _add_tree(tree, tree.preorder[1:], base, rows["ipdom"], rows["post_dominator_interval"])
+
+
+def _returning_post_dominators(graph: Graph, base: int, is_return: list[bool]) -> list[tuple[int, int]]:
+    """No rows where every way returns, since `ipdom` then says the same."""
+    ends = [block for block, targets in enumerate(graph) if not targets]
+    returns = [block for block in ends if is_return[base + block]]
+    if len(returns) == len(ends):
+        return []
+    going_on = set(depth_first([*reverse(graph), returns], len(graph)).preorder)
+    if 0 not in going_on:  # It ends in another way, or never.
+        going_on = set(range(len(graph))).difference(ends)
+    kept = [
+        [each for each in targets if each in going_on or block not in going_on] for block, targets in enumerate(graph)
+    ]
+    parents = post_dominator_tree([some or targets for some, targets in zip(kept, graph, strict=True)]).parent[:-1]
+    return [(base + block, base + up if NONE < up < len(graph) else NONE) for block, up in enumerate(parents)]
 
 
 def _add_regions(flow: _Flow, base: int, rows: Rows) -> None:

@@ -93,6 +93,8 @@ class Flows:
         if not depth or not (instruction := self.definitions.get(value)):
             return 1
         opcode, operands = instruction.opcode, instruction.operands
+        if opcode == "alloca":
+            return instruction.operation.align & -instruction.operation.align or 1
         if opcode == "shl":
             return 2 ** min(max(operands[1].literal or 0, 0), 64)
         if opcode in ("mul", "and"):
@@ -100,6 +102,11 @@ class Flows:
         if opcode in ("copy", "addrspacecast", "trunc", "zext", "sext", "add", "sub", "or"):
             return min(self._alignment(each, depth - 1) for each in operands)
         return 1
+
+    def literal(self, value: Value) -> int | None:
+        """Of a constant, or of a copy of one."""
+        instruction = self.definitions.get(value)
+        return instruction.operands[0].literal if instruction and instruction.opcode == "copy" else value.literal
 
     def closure(self, starts: Iterable[Value], passes: Callable[[Value], bool]) -> dict[Value, None]:
         """`starts`, and what is made of them by way of values that `passes` allows."""

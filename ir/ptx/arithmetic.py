@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 
 from warplog.ir.model import Value
-from warplog.ir.ptx.emitter import Emitter
+from warplog.ir.ptx.emitter import CARRY, Emitter
 from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
 from warplog.ir.ptx.syntax import Broken, Operand, Real, Register, Vector
 from warplog.ir.ptx.types import BITS, BOOL, WORD, integer, is_float, named, width
@@ -84,7 +84,7 @@ class Spelling:
         opcode = "sub" if self.head.startswith("sub") else "add"
         terms = [out.read(sources[-1], type_)]
         if self.head.endswith("c"):
-            terms.append(out.resized(out.current(out.carry), type_.bits))
+            terms.append(out.resized(out.current(CARRY), type_.bits))
         carries = []
         for term in terms:
             total = out.step(opcode, type_, left, term)

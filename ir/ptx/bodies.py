@@ -2,17 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 
 from warplog.ir.details import Detail
-from warplog.ir.model import Block, Value, ValueKind
+from warplog.ir.model import Block, Location, Value, ValueKind
 from warplog.ir.operations import Operation, Trait
 from warplog.ir.ptx.arithmetic import speller_of
-from warplog.ir.ptx.emitter import Emitter, Globals, Stretch, held_by, implied, spelt
+from warplog.ir.ptx.emitter import CARRY, Emitter, Globals, Stretch, held_by, implied, spelt
 from warplog.ir.ptx.meanings import ANYTHING, meaning_of
 from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
 from warplog.ir.ptx.statements import apply, transfer
-from warplog.ir.ptx.syntax import Address, Broken, Definition, Label, Operand, Register, Statement, Variable, Vector
+from warplog.ir.ptx.syntax import (
+    Address,
+    Broken,
+    Definition,
+    Label,
+    Operand,
+    Register,
+    Repeat,
+    Statement,
+    Variable,
+    Vector,
+)
+from warplog.ir.ptx.templates import Template, fill, template_of
 from warplog.ir.ptx.types import BITS, BOOL, SPACES, WORD, integer, named, pointer
 from warplog.ir.types import Space, Type
 
@@ -24,7 +36,9 @@ _ONCE_FOR_ALL_LANES = replace(implied("copy"), traits=frozenset({Trait.IMPLIED, 
 class Body:
     """A scalar parameter whose address is not taken is held like a register. Any other lies in memory."""
 
-    def __init__(self, definition: Definition, shared: Globals, aliases: Mapping[str, str]) -> None:
+    def __init__(
+        self, definition: Definition, shared: Globals, aliases: Mapping[str, str], templates: dict[Statement, Template]
+    ) -> None:
         self._definition, self._aliases = definition, aliases
         self._out = Emitter(shared)
         self._in_memory = _in_memory(definition)
@@ -35,12 +49,15 @@ class Body:
         self.stretches = [self._out.stretch]
         self.arguments = [self._argument(each) for each in definition.parameters]
         for item in definition.body:
-            if isinstance(item, Statement):
-                try:
-                    self._statement(item)
-                except Broken as error:
-                    raise Broken(str(error), item.at) from None
-            elif item.is_target:
+            if type(item) is Repeat:
+                if not self._is_open:
+                    self._start(Stretch(Block("")))
+                if item.pattern not in templates:
+                    templates[item.pattern] = self._template(item)
+                fill(self._out.stretch, templates[item.pattern], item)
+            elif isinstance(item, Statement):
+                self._statement(item, item.location)
+            elif isinstance(item, Label) and item.is_target:
                 self._last_label = item.name
                 self._start(self._stretch_of(item), item.name)
         if self._is_open:
@@ -65,6 +82,9 @@ class Body:
         self._out.stretch, self._is_open = stretch, True
 
     def _end(self, opcode: str, mnemonic: str, operands: list[Value], *targets: Stretch) -> None:
+        instructions = self._out.stretch.block.instructions
+        if not mnemonic and not operands and instructions:  # Control just runs on.
+            self._out.location = instructions[-1].location
         operation = spelt(implied(opcode), mnemonic) if mnemonic else implied(opcode)
         self._out.emit(operation, (), operands).blocks = [each.block for each in targets]
         self._is_open = False
@@ -79,11 +99,23 @@ class Body:
 
     # ---- Statements ----
 
-    def _statement(self, statement: Statement) -> None:
-        out, mnemonic = self._out, parts_of(statement.mnemonic)
+    def _template(self, repeat: Repeat) -> Template:
+        stretch, self._out.stretch = self._out.stretch, Stretch(Block(""))
+        self._statement(repeat.pattern, repeat.location)
+        template, self._out.stretch = template_of(self._out.stretch, repeat.pattern.slots), stretch
+        return template
+
+    def _statement(self, statement: Statement, location: Location | None) -> None:
         if not self._is_open:
             self._start(Stretch(Block("")))
-        out.text, out.location = statement.text, statement.location
+        self._out.text, self._out.location = statement.text, location
+        try:
+            self._guarded(statement, parts_of(statement.mnemonic))
+        except Broken as error:
+            raise Broken(str(error), statement.at) from None
+
+    def _guarded(self, statement: Statement, mnemonic: Mnemonic) -> None:
+        out = self._out
         if not statement.guard:
             self._unguarded(statement, mnemonic, None)
         elif mnemonic.head == "bra":
@@ -103,7 +135,7 @@ class Body:
         start = len(out.stretch.block.instructions)
         if (speller := speller_of(mnemonic.text)) and (results := speller(out, operands)) is not None:
             if mnemonic.has("cc"):
-                operands = [Vector((operands[0], out.carry))]
+                operands = [Vector((operands[0], CARRY))]
             self._assign(start, mnemonic, operands[0], [results] if isinstance(results, Value) else results, guard)
         elif head == "cvta" and mnemonic.is_familiar:
             self._assign(start, mnemonic, operands[0] if operands else None, [self._cast(mnemonic, operands)], guard)
@@ -114,7 +146,7 @@ class Body:
         elif register := self._held_parameter(mnemonic, operands):
             self._pass(start, mnemonic, register, operands)
         else:
-            meaning = meaning_of(mnemonic.text, operands, self._constants if head in _CONFIGURED else {})
+            meaning = meaning_of(mnemonic.text, operands)
             if self._reads_kernel_parameter(mnemonic, operands):
                 meaning = meaning._replace(traits=frozenset({Trait.INVARIANT}))
             apply(out, mnemonic, meaning, operands, guard)
@@ -155,19 +187,6 @@ class Body:
         instruction.operands, instruction.text = [self._out.value_of(operands[1], WORD)], self._out.text
         self._out.stretch.block.instructions.append(instruction)
         return instruction.result
-
-    @cached_property
-    def _constants(self) -> dict[Operand, int]:
-        """The registers that only ever get one integer. nvcc names a mask of lanes or a barrier's number this way."""
-        found: dict[Operand, Operand] = dict.fromkeys(self._definition.parameters)
-        for each in self._definition.body:
-            if isinstance(each, Statement) and each.operands:
-                first, mnemonic = each.operands[0], parts_of(each.mnemonic)
-                if isinstance(first, Vector):
-                    found |= dict.fromkeys(first.parts)
-                elif not mnemonic.head.startswith("bar") or mnemonic.has("red"):
-                    found[first] = each.operands[-1] if mnemonic.head == "mov" and first not in found else None
-        return {register: source for register, source in found.items() if isinstance(source, int)}
 
     # ---- Control ----
 
@@ -277,8 +296,8 @@ class Body:
 
 
 _CONTROL = ("bra", "brx", "call", "ret", "exit")
-# What these mean depends on constant operands.
-_CONFIGURED = ("bar", "barrier", "vote", "redux", "cp")
+SINGULAR = frozenset({*_CONTROL, "trap"})
+"""These end a block or name more than registers, so no template stands for them."""
 
 
 def type_of(place: Register | Variable) -> Type:
@@ -295,11 +314,11 @@ def _parameter_address(mnemonic: Mnemonic, operands: list[Operand]) -> Address |
 def _in_memory(definition: Definition) -> set[Variable]:
     """The scalar parameters that some statement takes the address of, or reaches in part."""
     found = set()
-    for statement in definition.body:
-        for operand in statement.operands if isinstance(statement, Statement) else ():
-            named_ = operand.base if type(operand) is Address else operand
-            if type(named_) is Variable and named_.space == "param" and named_.count is None:
-                assert isinstance(statement, Statement)
+    items = dict.fromkeys(each.pattern if type(each) is Repeat else each for each in definition.body)
+    for statement in (each for each in items if isinstance(each, Statement)):
+        for operand in statement.operands:
+            named_ = operand.base if isinstance(operand, Address) else operand
+            if isinstance(named_, Variable) and named_.space == "param" and named_.count is None:
                 mnemonic = parts_of(statement.mnemonic)
                 address = _parameter_address(mnemonic, statement.operands)
                 is_whole = address is operand and address and not address.offset and mnemonic.lanes == 1
@@ -312,7 +331,7 @@ def _can_be_masked(mnemonic: Mnemonic, operands: list[Operand]) -> bool:
     """Otherwise a guard becomes a branch, as it must for a barrier or for a store to a local variable."""
     if mnemonic.head in _CONTROL or mnemonic.head == "alloca" or mnemonic.space in ("local", "param"):
         return False
-    meaning = meaning_of(mnemonic.text, operands, {})
+    meaning = meaning_of(mnemonic.text, operands)
     return not meaning.effects or (bool(meaning.detail.touches) and not meaning.detail.barrier)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from warplog.ir.model import Block, Function, Instruction, Value, ValueKind
 from warplog.ir.ptx.addresses import Flows, Link, find_addresses
 from warplog.ir.ptx.emitter import Globals, implied, spelt
+from warplog.ir.ptx.statements import with_constants
 from warplog.ir.ptx.types import VOID, integer, is_float, pointer, width
 from warplog.ir.types import Space, Type, TypeKind
 
@@ -85,6 +86,8 @@ class _Casts:
             for position, (value, place) in enumerate(zip(operands, places, strict=False)):
                 if width(value.type) == width(place.type):
                     operands[position] = self._as(value, place.type, instruction)
+        elif opcode in ("barrier", "lane_vote", "ballot", "lane_reduce") and not operation.detail.touches:
+            instruction.operation = with_constants(operation, list(map(self._flows.literal, operands)))
         elif isinstance(operation.native, tuple):
             for position, space in operation.native:
                 operands[position] = self._address(operands[position], space, instruction)

@@ -10,6 +10,7 @@ from warplog.ir.ptx.syntax import Broken, Real
 
 _TOKEN = re.compile(r"\(\s*\.[su]64\s*\)|(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+|[\w.$]+|<<|>>|[<>=!]=|&&|\|\||\S")
 _INTEGER = re.compile(r"(?:0[xX](?P<_16>[\da-fA-F]+)|0[bB](?P<_2>[01]+)|(?P<_8>0[0-7]*)|(?P<_10>[1-9]\d{0,19}))U?")
+_PLAIN = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})")
 _DECIMAL = re.compile(r"(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+")
 _PATTERN = re.compile(r"0[fF][\da-fA-F]{8}|0[dD][\da-fA-F]{16}")
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
@@ -41,6 +42,8 @@ def signed(value: int, bits: int) -> int:
 
 
 def constant(text: str) -> int | Real:
+    if _PLAIN.fullmatch(text):
+        return int(text)
     if _PATTERN.fullmatch(text):
         raw = bytes.fromhex(text[2:])
         return Real(struct.unpack(">f" if len(raw) == 4 else ">d", raw)[0], text, 8 * len(raw))

@@ -30,6 +30,7 @@ _EFFECTS = {
     **dict.fromkeys(("br", "switch", "ret", "unreachable", "exit"), frozenset({Effect.CONTROL})),
 }
 _COMMUTATIVE = frozenset("add mul and or xor fadd fmul smin smax umin umax fma".split())
+CARRY = Register("CC.CF", "pred")
 IMPLIED = frozenset({Trait.IMPLIED})
 _WIDE_SPECIALS = ("64", "globaltimer", "gridid", "current_graph_exec")
 
@@ -93,6 +94,11 @@ class Stretch:
     exposed: dict[Register, Value] = field(default_factory=dict)
     """The stand-in for each that it reads before it writes."""
 
+    def stand_in(self, register: Register) -> Value:
+        if register not in self.exposed:
+            self.exposed[register] = Value("", named(register.type), ValueKind.REGISTER)
+        return self.exposed[register]
+
 
 class Emitter:
     def __init__(self, shared: Globals) -> None:
@@ -101,7 +107,6 @@ class Emitter:
         self.allocations: list[Instruction] = []
         self.addresses: dict[Variable, Value] = {}
         """Of the variables that only this function has."""
-        self.carry = Register("CC.CF", "pred")
         self.text = ""
         self.location: Location | None = None
 
@@ -142,11 +147,7 @@ class Emitter:
     # ---- Operands ----
 
     def current(self, register: Register) -> Value:
-        stretch = self.stretch
-        value = stretch.written.get(register) or stretch.exposed.get(register)
-        if value is None:
-            value = stretch.exposed[register] = Value("", named(register.type), ValueKind.REGISTER, native=register)
-        return value
+        return self.stretch.written.get(register) or self.stretch.stand_in(register)
 
     def address_of(self, variable: Variable) -> Value:
         if variable.space not in ("local", "param"):
@@ -154,7 +155,7 @@ class Emitter:
         if variable not in self.addresses:
             self.allocations.append(self.allocation(variable))
             self.addresses[variable] = self.allocations[-1].result
-            self.addresses[variable].native = variable
+            self.addresses[variable].name = variable.name
         return self.addresses[variable]
 
     def fitting(self, operand: Operand) -> Type:
@@ -206,7 +207,7 @@ class Emitter:
         type_ = integer(bits) if value.type.space else value.type
         if guard:
             value = self.step("select", type_, guard, value, self.current(register))
-        elif value.native is not None or value.kind is not ValueKind.RESULT:
+        elif value.name or value.kind is not ValueKind.RESULT:
             value = self.step("copy", type_, value)
-        value.native = register
+        value.name = register.name
         self.stretch.written[register] = value

@@ -66,7 +66,7 @@ class _Summary:
         if len(self._outputs) == 1 and any(each.mnemonic.startswith(("cvta.", "mapa.")) for each in statements):
             self._step = Step(*origin) if (origin := self._origins.get(self._outputs[0])) else None
 
-    def _parse(self, template: str, constraints: list[str], literals: Sequence[int | None]) -> list[Statement | Label]:
+    def _parse(self, template: str, constraints: list[str], literals: Sequence[int | None]) -> Sequence[object]:
         """Outputs are numbered first. An input whose constraint is a number starts in that output's register."""
         outputs = sum(each[0] == "=" for each in constraints)
         if len(constraints) - outputs != len(literals) or any("*" in each for each in constraints):
@@ -105,7 +105,7 @@ class _Summary:
         mnemonic, operands = parts_of(statement.mnemonic), statement.operands
         if mnemonic.head == "bra":
             return
-        meaning = meaning_of(mnemonic.text, operands, self._constants)
+        meaning = meaning_of(mnemonic.text, [self._constants.get(each, each) for each in operands])
         if Effect.UNKNOWN in meaning.effects or mnemonic.head == "trap" or mnemonic.space == "param":
             raise LookupError
         sources = leaves(Vector(tuple(operands[meaning.results :])))

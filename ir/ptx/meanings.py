@@ -11,7 +11,7 @@ from typing import NamedTuple
 from warplog.ir.details import NO_DETAIL, UNKNOWN_SIZE, Atomic, Builtin, Detail, Fence, Step, Touch
 from warplog.ir.operations import Effect, Trait
 from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
-from warplog.ir.ptx.syntax import Address, Broken, Operand, Register, Special, Vector
+from warplog.ir.ptx.syntax import Address, Broken, Operand, Special, Vector
 from warplog.ir.ptx.types import BITS, SPACES
 from warplog.ir.types import Space
 
@@ -38,10 +38,9 @@ class Meaning(NamedTuple):
     """It also reads what it writes."""
 
 
-def meaning_of(mnemonic: str, operands: Sequence[Operand], constants: Mapping[Operand, int]) -> Meaning:
-    """Of anything but a branch, a call or a return. `constants` has the registers whose values are known."""
-    shape = [constants.get(each, "value") if type(each) is Register else _shape(each) for each in operands]
-    return _meaning(mnemonic, tuple(shape))
+def meaning_of(mnemonic: str, operands: Sequence[Operand]) -> Meaning:
+    """Of anything but a branch, a call or a return."""
+    return _meaning(mnemonic, tuple(map(_shape, operands)))
 
 
 def placed(detail: Detail, places: Mapping[int, tuple[int, int | None]]) -> Detail:

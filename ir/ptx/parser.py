@@ -1,12 +1,25 @@
 """From text to a `Program`: the directives of a module, and the statements of each function."""
 
 import re
+from collections.abc import Collection
+from typing import Any
 
 from warplog.ir.model import Location
 from warplog.ir.ptx.constants import integer, quoted
 from warplog.ir.ptx.lines import FILE, LOC, Lines
 from warplog.ir.ptx.scopes import NAME, Names, Scope, split
-from warplog.ir.ptx.syntax import Broken, Definition, Label, Operand, Program, Register, Statement, Variable, Vector
+from warplog.ir.ptx.syntax import (
+    Broken,
+    Definition,
+    Label,
+    Operand,
+    Program,
+    Register,
+    Repeat,
+    Statement,
+    Variable,
+    Vector,
+)
 from warplog.ir.ptx.text import STRING
 
 _SPACE = re.compile(r"\s*")
@@ -32,7 +45,7 @@ _IN_HEADER = re.compile(rf"\s*+(?:{_PRAGMA}|\.(\w+)((?:[\s,]*+\d\w*)*+))")
 _IN_BODY = re.compile(
     rf"""\s*+(?:
     (?P<instruction>(?:@\s*(?P<negation>!?)\s*(?P<guard>{NAME})\s*+)?
-        (?P<mnemonic>[a-z]\w*+(?:\s*+\.[\w:]++)*+)(?![\w$]|\s*:)(?P<operands>[^;]*+));
+        (?P<mnemonic>(?P<head>[a-z]\w*+)(?:\s*+\.[\w:]++)*+)(?![\w$]|\s*:)(?P<operands>[^;]*+));
     |(?P<loc>{LOC})
     |(?P<label>(?P<name>{NAME})\s*:
         (?:\s*\.(?P<lists>branchtargets|calltargets|callprototype)\b(?P<members>[^;]*+);)?)
@@ -43,6 +56,7 @@ _IN_BODY = re.compile(
     )""",
     re.VERBOSE,
 )
+_MENTION = re.compile(rf"(?<![\w$.])({NAME})")
 _LOC = _IN_BODY.groupindex["loc"]
 _NUMBERS = {"maxntid": 3, "reqntid": 3, "reqnctapercluster": 3} | dict.fromkeys(
     "maxnreg minnctapersm maxnctapersm maxclusterrank abi_preserve abi_preserve_control".split(), 1
@@ -50,12 +64,16 @@ _NUMBERS = {"maxntid": 3, "reqntid": 3, "reqnctapercluster": 3} | dict.fromkeys(
 _FLAGS = ("noreturn", "explicitcluster", "blocksareclusters")
 _MAX_TARGETS = 2**16
 
+Reference = tuple[list[Any], Scope, str, int]
+"""The list that gets a label, and the scope, the name and the offset that it is named with."""
+
 
 class Parser:
-    """Of text that has no comments."""
+    """Of text that has no comments. Given the `singular` instructions, any other with no guard is a `Repeat`."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
+    def __init__(self, text: str, singular: Collection[str] | None = None) -> None:
+        self.text, self.at, self._singular = text, 0, singular
+        self._patterns: dict[tuple[object, ...], Statement] = {}
         self.names, self._lines = Names(), Lines(text)
         self._program = Program(files=list(dict.fromkeys(self._lines.files.values())))
 
@@ -144,18 +162,21 @@ class Parser:
             start += len(part) + 1
         return declared
 
-    def body(self) -> list[Statement | Label]:
+    def body(self) -> list[Statement | Repeat | Label]:
         """From an opening brace to the one that closes it."""
         text, names, outside, match = self.text, self.names, self.names.scope, _IN_BODY.match
-        body: list[Statement | Label] = []
+        body: list[Statement | Repeat | Label] = []
         # A label may be named before it is defined.
-        references: list[tuple[list[Operand] | list[Label], Scope, str, int]] = []
+        references: list[Reference] = []
         location: Location | None = None
         while found := match(text, self.at):
             kind = found.lastgroup or ""
             self.at = found.start(kind)
             if kind == "instruction":
-                body.append(self._statement(found, location, references))
+                if self._singular is None or found["guard"] or found["head"] in self._singular:
+                    body.append(self._statement(found, location, references))
+                else:
+                    body.append(self._repeat(found, location))
             elif kind == "loc":
                 place = found.group(*range(_LOC + 1, _LOC + 7))
                 location = self._lines.follow(place[:3], place[3:] if place[3] else None)
@@ -189,19 +210,23 @@ class Parser:
             label.is_target = True
         return body
 
-    def _statement(
-        self,
-        found: re.Match[str],
-        location: Location | None,
-        references: list[tuple[list[Operand] | list[Label], Scope, str, int]],
-    ) -> Statement:
-        text, negation, guard_name, mnemonic, listed = found.group(1, 2, 3, 4, 5)
-        names, mnemonic = self.names, "".join(mnemonic.split())
+    def _repeat(self, found: re.Match[str], location: Location | None) -> Repeat:
+        text, mnemonic, listed = found.group("instruction", "mnemonic", "operands")
+        parts: list[Any] = _MENTION.split(listed)
+        named = list(map(self.names.known.__getitem__, parts[1::2]))
+        parts[1::2] = [each.type if type(each) is Register else each for each in named]
+        if (pattern := self._patterns.get(key := (mnemonic, *parts))) is None:
+            slots, operands = self.names.operands_apart(_MENTION.split(listed))
+            pattern = self._patterns[key] = Statement("".join(mnemonic.split()), operands, text, self.at, slots=slots)
+        return Repeat(pattern, named, text if "\n" not in text else " ".join(text.split()), location)
+
+    def _statement(self, found: re.Match[str], location: Location | None, references: list[Reference]) -> Statement:
+        text, guard_name, head, listed = found.group("instruction", "guard", "head", "operands")
+        names, mnemonic = self.names, "".join(found["mnemonic"].split())
         guard = names.operand(guard_name) if guard_name else None
         if guard_name and not (isinstance(guard, Register) and guard.type == "pred"):
             raise Broken(f"the guard {quoted(guard_name)} is no predicate")
         assert guard is None or isinstance(guard, Register)
-        head = mnemonic.partition(".")[0]
         if head == "bra" or head == "brx":
             first, _, target = listed.rpartition(",")
             operands = names.operands(first)
@@ -210,7 +235,7 @@ class Parser:
             operands = self._call(listed)
         else:
             operands = names.operands(listed)
-        return Statement(mnemonic, operands, guard, bool(negation), " ".join(text.split()), self.at, location)
+        return Statement(mnemonic, operands, " ".join(text.split()), self.at, location, guard, bool(found["negation"]))
 
     def _call(self, listed: str) -> list[Operand]:
         """The results, the callee and the arguments. What an indirect call may reach is left out."""

@@ -1,17 +1,20 @@
 """Reads PTX into the model, in SSA form."""
 
+from itertools import chain
 from math import prod
+from operator import attrgetter
 
 from warplog.ir.errors import IRError
 from warplog.ir.llvm.triton import Build, build_of
-from warplog.ir.model import Entity, Function, Launch, Target, Value, ValueKind
+from warplog.ir.model import Entity, Function, Launch, Target, Value
 from warplog.ir.module import Module
-from warplog.ir.ptx.bodies import Body, type_of
+from warplog.ir.ptx.bodies import SINGULAR, Body, type_of
 from warplog.ir.ptx.casts import give_types
 from warplog.ir.ptx.emitter import Globals
 from warplog.ir.ptx.parser import Parser
 from warplog.ir.ptx.ssa import connect, give_names
-from warplog.ir.ptx.syntax import Broken, Definition, Program
+from warplog.ir.ptx.syntax import Broken, Definition, Program, Statement
+from warplog.ir.ptx.templates import Template
 from warplog.ir.ptx.text import text_of
 from warplog.ir.ptx.types import VOID
 from warplog.ir.types import Space
@@ -24,9 +27,13 @@ _WAVE_SIZE = 32
 def parse(data: bytes, path: str) -> Module:
     text, build = text_of(data), build_of(data)
     try:
-        program = Parser(text).program()
+        program = Parser(text, SINGULAR).program()
         shared = Globals(program.address_bits)
-        functions = [_function(each, program, shared, build) for each in program.definitions]
+        templates: dict[Statement, Template] = {}
+        functions = [
+            _function(each, Body(each, shared, program.aliases, templates), program, shared, build)
+            for each in program.definitions
+        ]
     except Broken as error:
         raise IRError.at(path, text.count("\n", 0, error.at) + 1, str(error)) from None
     returned = {
@@ -46,8 +53,7 @@ def parse(data: bytes, path: str) -> Module:
     return Module(path, "ptx", functions, notes=notes)
 
 
-def _function(definition: Definition, program: Program, shared: Globals, build: Build | None) -> Function:
-    body = Body(definition, shared, program.aliases)
+def _function(definition: Definition, body: Body, program: Program, shared: Globals, build: Build | None) -> Function:
     connect(body.stretches, shared.constants)
     target = Target("nvptx64" if program.address_bits == 64 else "nvptx", program.processor, _WAVE_SIZE)
     blocks = [each.block for each in body.stretches]
@@ -66,8 +72,6 @@ def _function(definition: Definition, program: Program, shared: Globals, build: 
 
 
 def _shared_variables(function: Function) -> list[tuple[Function, str, int]]:
-    named = {
-        each: None for reader in function.instructions() for each in reader.operands if each.kind is ValueKind.GLOBAL
-    }
+    named = dict.fromkeys(chain.from_iterable(map(attrgetter("operands"), function.instructions())))
     variables = ((each.name, each.detail.variable) for each in named if each.detail)
     return [(function, name, each.bytes) for name, each in variables if each and each.space is Space.SHARED]

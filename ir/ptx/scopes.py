@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from warplog.ir.ptx.constants import constant, integer, quoted
 from warplog.ir.ptx.syntax import Address, Broken, Label, Modified, Operand, Register, Special, Variable, Vector
@@ -39,17 +39,30 @@ class Scope:
     """By the `%r` of `%r<9>`: how many there are, and what each is like."""
     labels: dict[str, Label] = field(default_factory=dict)
 
-    def outwards(self) -> Iterator[Scope]:
+    def label(self, name: str) -> Label:
         scope: Scope | None = self
         while scope:
-            yield scope
-            scope = scope.outer
-
-    def label(self, name: str) -> Label:
-        for scope in self.outwards():
             if name in scope.labels:
                 return scope.labels[name]
+            scope = scope.outer
         raise Broken(f"there is no label {quoted(name)}")
+
+    def find(self, name: str) -> Operand:
+        scope: Scope | None = self
+        stem = len(name.rstrip("0123456789"))
+        while scope:
+            if name in scope.names:
+                return scope.names[name]
+            for cut in range(stem, len(name)) if scope.families and len(name) - stem < 20 else ():
+                if (family := scope.families.get(name[:cut])) and int(name[cut:]) < family[0]:
+                    meaning = scope.names[name] = _instance(family[1], name)
+                    return meaning
+            scope = scope.outer
+        if _SPECIAL.fullmatch(name):
+            return Special(name, "")
+        if name not in ("_", "WARP_SZ"):
+            raise Broken(f"{quoted(name)} is not declared")
+        return None if name == "_" else constant(name)
 
 
 def split(text: str) -> list[str]:
@@ -69,21 +82,35 @@ def split(text: str) -> list[str]:
     return [*parts, text[start:]]
 
 
-class Names:
+class _Known(dict[str, Operand]):
+    """What names and constants mean in the current scope, as far as they have been asked for."""
+
     def __init__(self) -> None:
         self.scope = Scope()
-        self._known: dict[str, Operand] = {}
+
+    def __missing__(self, name: str) -> Operand:
+        meaning = self[name] = self.scope.find(name)
+        return meaning
+
+
+class Names:
+    def __init__(self) -> None:
+        self.known = _Known()
+
+    @property
+    def scope(self) -> Scope:
+        return self.known.scope
 
     def enter(self) -> None:
         if self.scope.depth == MAX_NESTING:
             raise Broken(f"braces nest deeper than the limit of {MAX_NESTING}")
-        self.scope = Scope(self.scope, self.scope.depth + 1)
+        self.known.scope = Scope(self.scope, self.scope.depth + 1)
 
     def leave(self) -> None:
         for name in self.scope.names:
-            self._known.pop(name, None)
+            self.known.pop(name, None)
         assert self.scope.outer
-        self.scope = self.scope.outer
+        self.known.scope = self.scope.outer
 
     # ---- Declarations ----
 
@@ -96,63 +123,42 @@ class Names:
             if not meaning.is_external:
                 before.count = meaning.count
         elif name != "_":
-            self.scope.names[name] = self._known[name] = meaning
+            self.scope.names[name] = self.known[name] = meaning
 
     def declare(self, text: str) -> list[Register | Variable]:
-        qualifiers, at = {}, 0
-        while found := _QUALIFIER.match(text, at):
-            qualifiers[found[1]], at = found[2], found.end()
-        spaces = [each for each in qualifiers if each in _SPACES]
-        types = [each for each in qualifiers if each in BITS]
-        if unknown := qualifiers.keys() - _PLAIN_QUALIFIERS - {*spaces, *types}:
-            raise Broken(f"a declaration cannot have {quoted('.' + min(unknown))}")
-        if not spaces or len(types) != 1 or not text[at:].strip():
-            raise Broken(f"the declaration {quoted(text)} needs a state space, one type and a name")
-        lanes = next((count for count in (2, 4, 8) if f"v{count}" in qualifiers), None)
         declared: list[Register | Variable] = []
-        for part in split(text[at:]):
-            if not (found := _DECLARATOR.fullmatch(part)):
-                raise Broken(f"cannot read the declaration of {quoted(part)}")
-            name, family, lengths, initializer = found.groups()
-            align = integer(qualifiers.get("align") or "0")
-            variable = Variable(name, spaces[0], types[0], lanes, align, is_external="extern" in qualifiers)
-            if "ptr" in qualifiers:
-                variable.pointee = spaces[1] if spaces[1:] else "generic"
-            if lengths:
-                _make_array(variable, re.findall(r"\[([^]]*)]", lengths), (initializer or "").strip())
+        # Inline assembly repeats its declarations.
+        for like, family in _declared(text) if "=" in text else _declared_again(text):
             if family is None:
-                meaning = _instance(variable, name)
-                self.add(name, meaning)
+                self.add(like.name, meaning := _instance(like, like.name))
                 declared += _parts(meaning)
             else:
-                self.scope.families[name] = integer(family), variable
-                self._known.clear()
+                self.scope.families[like.name] = family, like
+                self.known.clear()
         return declared
-
-    def _find(self, name: str) -> Operand:
-        for scope in self.scope.outwards():
-            if name in scope.names:
-                return scope.names[name]
-            for cut in range(max(len(name.rstrip("0123456789")), len(name) - 10), len(name)):
-                if (family := scope.families.get(name[:cut])) and int(name[cut:]) < family[0]:
-                    return scope.names.setdefault(name, _instance(family[1], name))
-        if _SPECIAL.fullmatch(name):
-            return Special(name, "")
-        if name == "WARP_SZ":
-            return constant(name)
-        if name != "_":
-            raise Broken(f"{quoted(name)} is not declared")
-        return None
 
     # ---- Operands ----
 
     def operands(self, text: str) -> list[Operand]:
-        known = self._known
+        known = self.known
         return [known[part] if part in known else self.operand(part) for part in map(str.strip, split(text))]
 
+    def operands_apart(self, parts: list[str]) -> tuple[list[Operand], list[Operand]]:
+        """Every second part is a name. Gives what each means, and the operands, with a register for each mention."""
+        slots, spelt = [self.known[name] for name in parts[1::2]], parts.copy()
+        for number, each in enumerate(slots):
+            if type(each) is Register:
+                spelt[2 * number + 1] = name = f"%$slot{number}"
+                slots[number] = self.known[name] = Register(each.name, each.type)
+        try:
+            return slots, self.operands("".join(spelt))
+        except Broken:
+            self.operands("".join(parts))  # This says the same in the input's names.
+            raise
+
     def operand(self, text: str) -> Operand:
-        if text in self._known:
-            return self._known[text]
+        if text in self.known:
+            return self.known[text]
         if not text:
             raise Broken("an operand is missing")
         first = text[0]
@@ -165,9 +171,9 @@ class Names:
         if first in "!-" and (found := _REFERENCE.fullmatch(text[1:].lstrip())) and found[1] != "WARP_SZ":
             return Modified(self.operand(found[0]), first)
         if not (found := _REFERENCE.fullmatch(text)) or found[1] == "WARP_SZ":
-            return self._known.setdefault(text, constant(text))
+            return self.known.setdefault(text, constant(text))
         name, component, index, offset = found.groups()
-        named = self._known[name] if name in self._known else self._known.setdefault(name, self._find(name))
+        named = self.known[name]
         if component:
             return _component(named, component, text)
         if index is not None and isinstance(named, Variable):
@@ -189,6 +195,35 @@ class Names:
         raise Broken(f"{quoted(text)} is no address")
 
 
+def _declared(text: str) -> list[tuple[Variable, int | None]]:
+    """What each name is like, and how many there are if it is a family."""
+    qualifiers, at = {}, 0
+    while found := _QUALIFIER.match(text, at):
+        qualifiers[found[1]], at = found[2], found.end()
+    spaces = [each for each in qualifiers if each in _SPACES]
+    types = [each for each in qualifiers if each in BITS]
+    if unknown := qualifiers.keys() - _PLAIN_QUALIFIERS - {*spaces, *types}:
+        raise Broken(f"a declaration cannot have {quoted('.' + min(unknown))}")
+    if not spaces or len(types) != 1 or not text[at:].strip():
+        raise Broken(f"the declaration {quoted(text)} needs a state space, one type and a name")
+    lanes = next((count for count in (2, 4, 8) if f"v{count}" in qualifiers), None)
+    align = integer(qualifiers.get("align") or "0")
+    pointee = (spaces[1] if spaces[1:] else "generic") if "ptr" in qualifiers else None
+    declared = []
+    for part in split(text[at:]):
+        if not (found := _DECLARATOR.fullmatch(part)):
+            raise Broken(f"cannot read the declaration of {quoted(part)}")
+        name, family, lengths, initializer = found.groups()
+        variable = Variable(name, spaces[0], types[0], lanes, align, pointee, "extern" in qualifiers)
+        if lengths:
+            _make_array(variable, re.findall(r"\[([^]]*)]", lengths), (initializer or "").strip())
+        declared.append((variable, None if family is None else integer(family)))
+    return declared
+
+
+_declared_again = lru_cache(maxsize=256)(_declared)
+
+
 def _make_array(variable: Variable, lengths: list[str], initializer: str) -> None:
     if variable.space == "reg":
         raise Broken(f"the register {quoted(variable.name)} cannot be an array")
@@ -205,7 +240,7 @@ def _make_array(variable: Variable, lengths: list[str], initializer: str) -> Non
 
 def _instance(like: Variable, name: str) -> Operand:
     if like.space != "reg":
-        return like if name == like.name else Variable(name, like.space, like.type, like.count, like.align)
+        return replace(like, name=name)
     if like.count is None:
         return Register(name, like.type)
     return Vector(tuple(Register(f"{name}.{letter}", like.type) for letter in "xyzwabcd"[: like.count]))

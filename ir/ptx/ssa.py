@@ -1,13 +1,13 @@
 """Pruned SSA form: a phi stands only where writes of a register meet and the register is live."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
 from warplog.ir.graph import NONE, Graph, Tree, depth_first, dominator_tree, reverse
-from warplog.ir.model import Function, Instruction, Value
+from warplog.ir.model import LOCAL_KINDS, Function, Instruction, Value
 from warplog.ir.ptx.emitter import Stretch, implied
-from warplog.ir.ptx.syntax import Register, Variable
+from warplog.ir.ptx.syntax import Register
 from warplog.ir.ptx.types import Constants, named
 
 _CASTS = ("ptrtoint", "inttoptr", "addrspacecast", "bitcast")
@@ -64,7 +64,7 @@ def _place_phis(
         for node in nodes:
             for join in frontiers[node]:
                 if register not in phis[join] and live[join] >> bits[register] & 1:
-                    result, sources = Value("", named(register.type), native=register), predecessors[join]
+                    result, sources = Value(register.name, named(register.type)), predecessors[join]
                     blocks = [stretches[each].block for each in sources]
                     phis[join][register] = Instruction(implied("phi"), (result,), [result] * len(sources), blocks)
                     nodes.append(join)
@@ -102,31 +102,31 @@ def give_names(function: Function) -> None:
 
     An implied instruction has no text in the input, so it gets one in these names.
     """
-    instructions = list(function.instructions())
-    writes = Counter(
-        value.native.name
-        for each in instructions
-        if each.operation.opcode != "phi"
-        for value in each.results
-        if isinstance(value.native, Register | Variable)
-    )
-    writes.update(each.name for each in function.arguments)
-    suffixes, temporaries = Counter[str](), count(1)
-    for instruction in instructions:
-        operation = instruction.operation
+    writes: dict[str, list[Value]] = {each.name: [] for each in function.arguments}
+    suffixed, implied_ones, temporaries = set(writes), [], count(1)
+    for instruction in function.instructions():
         for value in instruction.results:
-            if not isinstance(value.native, Register | Variable):
-                source = instruction.operands[0] if operation.opcode in _CASTS else value
-                stem = source.native.name if isinstance(source.native, Register) else f"%{_opcode(instruction)}"
-                value.name = f"{stem}~{next(temporaries)}"
-            elif writes[name := value.native.name] == 1 and operation.opcode != "phi":
-                value.name = name
+            if not (name := value.name):
+                source = instruction.operands[0] if instruction.opcode in _CASTS else value
+                stem = source.name.partition("~")[0] if source.kind in LOCAL_KINDS else ""
+                value.name = f"{stem or '%' + _opcode(instruction)}~{next(temporaries)}"
+            elif name in writes:
+                writes[name].append(value)
+                suffixed.add(name)
             else:
-                suffixes[name] += 1
-                value.name = f"{name}.{suffixes[name]}"
-    for instruction in instructions:
+                writes[name] = [value]
         if not instruction.operation.mnemonic and instruction.operation.opcode != "alloca":
-            instruction.text = _text(instruction)
+            implied_ones.append(instruction)
+    phis = {each.result for each in implied_ones if each.opcode == "phi"}
+    arguments = {each.name for each in function.arguments}
+    for name in suffixed:
+        values, real = writes[name], [each for each in writes[name] if each not in phis]
+        if len(real) == 1 and name not in arguments:
+            values = [each for each in values if each in phis]
+        for number, value in enumerate(values, 1):
+            value.name = f"{name}.{number}"
+    for instruction in implied_ones:
+        instruction.text = _text(instruction)
 
 
 def _opcode(instruction: Instruction) -> str:

@@ -1,12 +1,13 @@
 """A statement that stays one operation, such as an access, a barrier or a matrix product."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from warplog.ir.details import Detail, Touch
 from warplog.ir.model import Value
-from warplog.ir.operations import Effect, Operation
+from warplog.ir.operations import Effect, Operation, Trait
 from warplog.ir.ptx.emitter import IMPLIED, Emitter
-from warplog.ir.ptx.meanings import Meaning, placed
+from warplog.ir.ptx.meanings import Meaning, meaning_of, placed
 from warplog.ir.ptx.mnemonics import Mnemonic
 from warplog.ir.ptx.syntax import Address, Broken, Modified, Operand, Register, Vector, leaves
 from warplog.ir.ptx.types import BITS, SPACES, WORD, integer, is_float, named, pointer, vector, width
@@ -131,6 +132,18 @@ def _operation(
         native=tuple(addresses.items()),
         detail=detail,
     )
+
+
+def with_constants(operation: Operation, literals: list[int | None]) -> Operation:
+    """Of a barrier or a vote, given its operands' values: nvcc puts even a constant mask of lanes in a register."""
+    has_result = Effect.BARRIER not in operation.effects or ".red" in operation.mnemonic
+    meaning = meaning_of(operation.mnemonic, [None] * has_result + literals)
+    return _restated(operation, meaning.traits, meaning.detail)
+
+
+@lru_cache(maxsize=1024)
+def _restated(operation: Operation, traits: frozenset[Trait], detail: Detail) -> Operation:
+    return replace(operation, traits=traits, detail=detail)
 
 
 def transfer(opcode: str, type_: Type) -> Operation:

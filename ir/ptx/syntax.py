@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from warplog.ir.model import Location
 
@@ -84,13 +84,25 @@ class Label:
 Operand = Register | Variable | Special | Real | Vector | Address | Modified | Label | int | None
 
 
-class Statement(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Statement:
     mnemonic: str
     operands: list[Operand]
-    guard: Register | None
-    is_negated: bool
     text: str
     at: int
+    location: Location | None = None
+    guard: Register | None = None
+    is_negated: bool = False
+    slots: list[Operand] = field(default_factory=list)
+    """Of the pattern of a `Repeat`: what each of its names means. Each register there is one of its own."""
+
+
+class Repeat(NamedTuple):
+    """A statement that is its `pattern`, with `named` in place of the slots."""
+
+    pattern: Statement
+    named: list[Any]
+    text: str
     location: Location | None
 
 
@@ -105,7 +117,7 @@ class Definition:
     returns: list[Register | Variable] = field(default_factory=list)
     directives: dict[str, list[int]] = field(default_factory=dict)
     """Such as `maxntid`."""
-    body: list[Statement | Label] = field(default_factory=list)
+    body: list[Statement | Repeat | Label] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)

@@ -14,7 +14,7 @@ def text_of(data: bytes) -> str:
     data = data.partition(b"\n; Triton ")[0]
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").rstrip("\0")
-    return without_comments(text.replace("\r\n", "\n") + "\n")
+    return without_comments(text.replace("\r\n", "\n") + "\n").replace(" \t", " ").replace("\t", " ")
 
 
 def without_comments(text: str) -> str:

@@ -18,7 +18,7 @@ from warplog.corpus.status import FAILED, FileStatus
 from warplog.engine import Source
 from warplog.files import InputFile, as_text
 from warplog.ir import IRError
-from warplog.ir.formats import read_bytes
+from warplog.ir.formats import FORMATS, read_bytes
 from warplog.reading import NO_OPTIONS, ReadingOptions
 from warplog.results.columns import LazyTables, keyed
 from warplog.rulebook.ruleset import Ruleset
@@ -80,7 +80,7 @@ class Corpus(ABC):
 
     def _measured(self, file: FileStatus, facts: Tables) -> Tables:
         options = self.options_of(file)
-        if file.format != "llvm" or options.measure or not (kernels := allocations.lacking(facts)):
+        if not FORMATS[str(file.format)].is_compiled or options.measure or not (kernels := allocations.lacking(facts)):
             return facts
         if file.file not in self._measurements:
             if (data := self.data_of(file)) is None:

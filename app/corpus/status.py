@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from warplog.corpus.builds import build_record
 
 if TYPE_CHECKING:
+    import numpy as np
     import pyarrow as pa
+    from numpy.typing import NDArray
 
 DONE, FAILED, PENDING = "done", "failed", "pending"
 
@@ -36,13 +38,28 @@ class FileStatus:
     @classmethod
     def done(cls, file: str, relative: str, sha256: str | None, facts: Mapping[str, pa.Table]) -> FileStatus:
         format = facts["module_format"].column(0)[0].as_py()
-        functions, instructions = facts["function_name"].num_rows, facts["instruction_block"].num_rows
+        functions, instructions = facts["function_name"].num_rows, int(own_instructions(facts).sum())
         return cls(file, relative, DONE, "", format, functions, instructions, sha256, build=build_record(facts))
 
     @property
     def complaint(self) -> str:
         """The cause, naming the file once."""
         return self.cause if self.cause.startswith(f"{self.file}:") else f"{self.file}: {self.cause}"
+
+
+def own_instructions(facts: Mapping[str, pa.Table]) -> NDArray[np.bool_]:
+    """For each row of `instruction_operation`, of one file or of a batch: whether the input has that instruction."""
+    import numpy as np
+
+    from warplog.results.columns import KEY, numbers
+
+    def operations(table: pa.Table) -> NDArray[np.int64]:
+        keys = numbers(table, KEY).astype(np.int64) if KEY in table.column_names else np.int64(0)
+        return keys << 32 | numbers(table, "operation")
+
+    traits = facts["operation_trait"]
+    implied = operations(traits)[np.array([each == "implied" for each in traits["trait"].to_pylist()], bool)]
+    return np.isin(operations(facts["instruction_operation"]), implied, invert=True)
 
 
 def status_table(files: Iterable[FileStatus]) -> pa.Table:

@@ -11,6 +11,7 @@ from warplog.ir.ptx.arithmetic import speller_of
 from warplog.ir.ptx.emitter import CARRY, Emitter, Globals, Stretch, held_by, implied, spelt
 from warplog.ir.ptx.meanings import ANYTHING, meaning_of
 from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
+from warplog.ir.ptx.ssa import connect
 from warplog.ir.ptx.statements import apply, transfer
 from warplog.ir.ptx.syntax import (
     Address,
@@ -46,7 +47,7 @@ class Body:
         self._labelled: dict[Label, Stretch] = {}
         self._names: dict[str, int] = {"entry": 0}
         self._last_label, self._is_open = "entry", True
-        self.stretches = [self._out.stretch]
+        self._stretches = [self._out.stretch]
         self.arguments = [self._argument(each) for each in definition.parameters]
         for item in definition.body:
             if type(item) is Repeat:
@@ -62,7 +63,9 @@ class Body:
                 self._start(self._stretch_of(item), item.name)
         if self._is_open:
             self._return("")
-        self.stretches[0].block.instructions[:0] = self._out.allocations
+        self._stretches[0].block.instructions[:0] = self._out.allocations
+        connect(self._stretches, self._out.guarded_writes, shared.constants)
+        self.blocks = [each.block for each in self._stretches]
 
     # ---- Blocks ----
 
@@ -78,7 +81,7 @@ class Body:
         name = name or self._last_label
         count = self._names[name] = self._names.get(name, -1) + 1
         stretch.block.name = f"{name}.{count}" if count else name
-        self.stretches.append(stretch)
+        self._stretches.append(stretch)
         self._out.stretch, self._is_open = stretch, True
 
     def _end(self, opcode: str, mnemonic: str, operands: list[Value], *targets: Stretch) -> None:

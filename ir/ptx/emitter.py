@@ -107,6 +107,7 @@ class Emitter:
         self.allocations: list[Instruction] = []
         self.addresses: dict[Variable, Value] = {}
         """Of the variables that only this function has."""
+        self.guarded_writes: list[Instruction] = []
         self.text = ""
         self.location: Location | None = None
 
@@ -207,6 +208,7 @@ class Emitter:
         type_ = integer(bits) if value.type.space else value.type
         if guard:
             value = self.step("select", type_, guard, value, self.current(register))
+            self.guarded_writes.append(self.stretch.block.instructions[-1])
         elif value.name or value.kind is not ValueKind.RESULT:
             value = self.step("copy", type_, value)
         value.name = register.name

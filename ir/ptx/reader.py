@@ -12,7 +12,7 @@ from warplog.ir.ptx.bodies import SINGULAR, Body, type_of
 from warplog.ir.ptx.casts import give_types
 from warplog.ir.ptx.emitter import Globals
 from warplog.ir.ptx.parser import Parser
-from warplog.ir.ptx.ssa import connect, give_names
+from warplog.ir.ptx.ssa import give_names
 from warplog.ir.ptx.syntax import Broken, Definition, Program, Statement
 from warplog.ir.ptx.templates import Template
 from warplog.ir.ptx.text import text_of
@@ -31,7 +31,7 @@ def parse(data: bytes, path: str) -> Module:
         shared = Globals(program.address_bits)
         templates: dict[Statement, Template] = {}
         functions = [
-            _function(each, Body(each, shared, program.aliases, templates), program, shared, build)
+            _function(each, Body(each, shared, program.aliases, templates), program, build)
             for each in program.definitions
         ]
     except Broken as error:
@@ -53,11 +53,9 @@ def parse(data: bytes, path: str) -> Module:
     return Module(path, "ptx", functions, notes=notes)
 
 
-def _function(definition: Definition, body: Body, program: Program, shared: Globals, build: Build | None) -> Function:
-    connect(body.stretches, shared.constants)
+def _function(definition: Definition, body: Body, program: Program, build: Build | None) -> Function:
     target = Target("nvptx64" if program.address_bits == 64 else "nvptx", program.processor, _WAVE_SIZE)
-    blocks = [each.block for each in body.stretches]
-    function = Function(definition.name, body.arguments, blocks, target, VOID, definition.is_kernel)
+    function = Function(definition.name, body.arguments, body.blocks, target, VOID, definition.is_kernel)
     stated = {name: [min(each, 2**20) for each in numbers] for name, numbers in definition.directives.items()}
     function.properties = {_LIMITS[name]: prod(numbers) for name, numbers in stated.items() if name in _LIMITS}
     if definition.is_weak and not definition.is_kernel:

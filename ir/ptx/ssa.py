@@ -13,7 +13,7 @@ from warplog.ir.ptx.types import Constants, named
 _CASTS = ("ptrtoint", "inttoptr", "addrspacecast", "bitcast")
 
 
-def connect(stretches: Sequence[Stretch], constants: Constants) -> None:
+def connect(stretches: Sequence[Stretch], guarded_writes: Sequence[Instruction], constants: Constants) -> None:
     """Replaces each stand-in by the value that reaches it. A register that nothing has written is undefined."""
     position = {each.block: index for index, each in enumerate(stretches)}
     graph = [[position[block] for block in each.block.successors] for each in stretches]
@@ -46,6 +46,29 @@ def connect(stretches: Sequence[Stretch], constants: Constants) -> None:
                 phi.operands[edge] = reaching(register)
         stretch.block.instructions[:0] = phis[node].values()
         pending += (~node, *tree.children[node])
+    if guarded_writes:
+        _drop_unread(stretches, [*guarded_writes, *(phi for each in phis for phi in each.values())], constants)
+
+
+def _drop_unread(stretches: Sequence[Stretch], merges: Sequence[Instruction], constants: Constants) -> None:
+    """A guarded write selects the old value, but that alone does not keep it alive: something must read the result."""
+    passed_on = {each.result: each.operands if each.opcode == "phi" else each.operands[2:] for each in merges}
+    read = {
+        value
+        for stretch in stretches
+        for each in stretch.block.instructions
+        if each.opcode != "phi"
+        for value in (each.operands[:2] if each.results and each.results[0] in passed_on else each.operands)
+    }
+    pending = list(read)
+    for value in pending:
+        pending += (new := set(passed_on.get(value, ())) - read)
+        read |= new
+    unread = {each for each in merges if each.result not in read}
+    for stretch in stretches:
+        stretch.block.instructions = [x for x in stretch.block.instructions if x not in unread or x.opcode != "phi"]
+    for each in unread:
+        each.operands[-1] = constants.undefined(each.operands[-1].type)
 
 
 def _place_phis(

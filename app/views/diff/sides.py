@@ -8,10 +8,11 @@ from typing import Any
 import pyarrow as pa
 
 from warplog.cli.summary import BANKS
-from warplog.corpus.status import FileStatus
+from warplog.corpus.status import FileStatus, own_instructions
 from warplog.errors import RunError, unknown
+from warplog.ir.formats import FORMATS
 from warplog.results.analysis import Analysis
-from warplog.results.columns import numbers
+from warplog.results.columns import KEY, numbers
 from warplog.results.names import entity_of, own_columns
 
 ESTIMATES = (*BANKS, "instructions")
@@ -105,8 +106,8 @@ def _place(row: Mapping[str, Any]) -> Place:
 
 
 def _lack(analysis: Analysis, target: Mapping[str, Any]) -> str:
-    if analysis.done[target["file"]].format != "llvm":
-        return "only LLVM IR is compiled"
+    if not FORMATS[str(analysis.done[target["file"]].format)].is_compiled:
+        return "only LLVM IR and PTX are compiled"
     if not target["processor"]:
         return "it names no processor; give --target"
     return "no compiler for its target is known" if analysis.corpus.measures else "--no-measure was given"
@@ -127,7 +128,8 @@ def _column_of(analysis: Analysis, name: str) -> str:
 def _sizes(analysis: Analysis) -> dict[Place, int]:
     sizes: dict[Place, int] = {}
     for batch in analysis.corpus.batches(analysis.done, analysis.rules):
-        keys, instructions = batch.names.all("Instruction")
+        is_own, applied = own_instructions(batch.facts), batch.facts["instruction_operation"]
+        keys, instructions = numbers(applied, KEY)[is_own], numbers(applied, "instruction")[is_own]
         owners = batch.names.owners("Instruction", keys, instructions)
         counts = (
             pa.table({"key": pa.array(keys), "function": pa.array(owners)})

@@ -75,7 +75,7 @@ def edits(context: Context, sizes: Mapping[Function, int], before: Estimates, af
             ", ".join(dict.fromkeys(context.editors[each])),
             sizes[each],
             size_of(each),
-            *({bank: peak for bank, peak in estimates[each]}["vector"] for estimates in (before, after)),
+            *(peak for estimates in (before, after) for bank, peak in estimates[each] if bank == "vector"),
         )
         for each in unjudged_edits(context)
     ]

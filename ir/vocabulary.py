@@ -117,6 +117,7 @@ VOCABULARIES: Mapping[str, Vocabulary] = {
         "samesign": "its operands have the same sign",
         "inbounds nusw": "the address stays in its object, or its offset does not wrap as signed",
         "nnan ninf nsz arcp contract afn reassoc": "as LLVM's fast-math flags",
+        "noundef": "its result is never undefined or poison",
         "derivatives": "it takes derivatives of its coordinates, from the neighbouring fragments",
     },
     "access kind": {"read write": "an atomic update is both"},

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from warplog.ir.details import UNKNOWN_SIZE, Index, Step, ValueDetail, Variable
+from warplog.ir.llvm.callees.spirv import builtins_in
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.tokens import FLAGS, NAME, Tokens
 from warplog.ir.llvm.types import TypeTable
@@ -150,7 +151,7 @@ class Constants:
         assert space
         size = held.size or (0 if space is Space.SHARED and held.name.startswith("[0 x") else UNKNOWN_SIZE)
         initializer = first if first and first.kind is not ValueKind.UNDEFINED else None
-        return ValueDetail(variable=Variable(space, size, initializer))
+        return ValueDetail(variable=Variable(space, size, initializer), builtins=builtins_in(value.name, held))
 
 
 _ZEROS = {TypeKind.BOOL: "false", TypeKind.INT: "0", TypeKind.POINTER: "null"}

@@ -98,6 +98,8 @@ def call_detail(
     if detail is None or not _fits(detail, len(arguments)):
         touches = None if is_defined else _touches_by_attributes(call, arguments)
         detail = NO_DETAIL if touches is None else Detail(touches=touches)
+    if "noundef" in (call.result or ""):
+        detail = with_flags(detail, ("noundef",))
     if call.result is None or ("range(" not in call.result and "range(" not in header):
         return detail
     return with_bounds(detail, result, *re.findall(r"\brange\([^)]*\)", f"{call.result} {header.partition('@')[0]}"))

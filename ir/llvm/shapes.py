@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from warplog.ir.details import NO_DETAIL, Detail
 from warplog.ir.llvm.callees import Argument
+from warplog.ir.llvm.callees.amdgcn import assembly_detail
 from warplog.ir.llvm.constants import read_constant, step_into
 from warplog.ir.llvm.details import access_detail, call_detail, fence_detail, with_bounds, with_flags
 from warplog.ir.llvm.effects import ANYTHING, OPCODE_EFFECTS, Call, asm_traits, call_behaviour, metadata_effects
@@ -144,6 +145,8 @@ class _Line:
         template = self._template(result)
         if self.flags:
             self.detail = with_flags(self.detail, tuple(self.flags))
+        if "noundef" in self.metadata:
+            self.detail = with_flags(self.detail, ("noundef",))
         if "range" in self.metadata:
             self.detail = with_bounds(self.detail, result, self._node("range"))
         key = (self.opcode, template, self.attachments, self.fields.get("subject"), self.detail)
@@ -395,6 +398,8 @@ class _Line:
             literals = tuple(each.literal for each in passed)
             if architecture.startswith("nvptx") and (known := behaviour_of(template, constraints, literals)):
                 self.effects, self.traits, self.detail = known
+            elif architecture == "amdgcn":
+                self.detail = assembly_detail(template, constraints)
         else:
             name = self.fields["callee"] = callee and function_name(callee).replace(DISGUISED_INTRINSIC, "llvm.", 1)
             declared = without_strings(self.outline.declared_attributes.get(callee or "", ""))

@@ -62,7 +62,8 @@ NVPTX = Architecture(
 )
 
 _SPIR = Architecture(spaces={0: Space.PRIVATE, 1: Space.GLOBAL, 2: Space.CONSTANT, 3: Space.SHARED})
-ARCHITECTURES = {"amdgcn": AMDGCN, "nvptx64": NVPTX, "nvptx": NVPTX, "spir": _SPIR, "spir64": _SPIR, "spirv64": _SPIR}
+ARCHITECTURES = {"amdgcn": AMDGCN, "nvptx64": NVPTX, "nvptx": NVPTX}
+ARCHITECTURES |= dict.fromkeys(("spir", "spir64", "spirv32", "spirv64"), _SPIR)
 
 # Of LLVM's own intrinsics, those that compute from their operands alone.
 _GENERIC_LANEWISE = _words("""abs [su]min [su]max [su]cmp sqrt pow? sin? cos? tan? a?sin acos atan? exp? log? ldexp

@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
-from warplog.ir.llvm.callees import amdgcn, generic, libraries, nvvm, opencl
+from warplog.ir.llvm.callees import amdgcn, generic, libraries, nvvm, opencl, spirv
 from warplog.ir.llvm.callees.site import Argument, Known, Site, reads_pointers
 from warplog.ir.llvm.tokens import DISGUISED_INTRINSIC
 
 __all__ = ["Argument", "Known", "Site", "find"]
 
-_INTRINSICS = {"llvm.amdgcn.": amdgcn.TABLE, "llvm.nvvm.": nvvm.TABLE, "llvm.": generic.TABLE}
+_INTRINSICS = {"llvm.amdgcn.": amdgcn.TABLE, "llvm.nvvm.": nvvm.TABLE, "llvm.spv.": spirv.TABLE, "llvm.": generic.TABLE}
 _OTHERS = {
     "printf": Known("print", reads_pointers),
     "vprintf": Known("print", lambda site: reads_pointers(site)._replace(reads_more=True)),

@@ -2,7 +2,7 @@
 
 import re
 
-from warplog.ir.details import UNKNOWN_SIZE, Atomic, Builtin, Detail, Index, Step, Touch
+from warplog.ir.details import NO_DETAIL, UNKNOWN_SIZE, Atomic, Builtin, Detail, Index, Step, Touch
 from warplog.ir.llvm.callees.site import Site, Table, builtin, image_access, same_names, stored_bytes, update
 from warplog.ir.types import Space
 
@@ -194,3 +194,19 @@ TABLE = Table(
         r"mulhi|sffbh|alignbyte|lerp|m?q?sad|bitop3": "integer_math",
     }
 )
+
+# Instructions that compute in registers, wait or steer; and some that do floating-point work, with how much.
+_OFF_MEMORY = re.compile(r"v_\w+|s_(?:nop|wait\w*|setprio|sleep|delay_alu|barrier|mov_b\d+|getreg_b32|mem\w*time)")
+_FLOPS = {r"v_dot2c?_f32_b?f16": 4, r"v_pk_fma": 4, r"v_(?:fma|mad|mac)c?_f": 2, r"v_pk_(?:add|mul)_f": 2}
+_FLOPS[r"v_(?:add|sub|mul|min|max)_f"] = 1
+
+
+def assembly_detail(text: str, constraints: str) -> Detail:
+    """Of inline assembly. Unless all of it stays off memory, nothing is known."""
+    mnemonics = re.findall(r"(?m)^\s*([^\s;]+)", text)
+    if "*" in constraints or not all(map(_OFF_MEMORY.fullmatch, mnemonics)):
+        return NO_DETAIL
+    flops = sum(count for each in mnemonics for pattern, count in _FLOPS.items() if re.match(pattern, each))
+    if "s_barrier" in mnemonics:
+        return Detail("barrier", flops, touches=(), barrier="group")
+    return Detail(flops=flops, touches=())

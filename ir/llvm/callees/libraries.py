@@ -3,8 +3,18 @@
 import re
 from functools import partial
 
+from warplog.ir.details import Detail
 from warplog.ir.llvm.callees.opencl import IDS, MATH, second_results
-from warplog.ir.llvm.callees.site import Known, Table, all_named, builtin, builtin_by_argument, image_access, same_names
+from warplog.ir.llvm.callees.site import (
+    Known,
+    Table,
+    all_named,
+    builtin,
+    builtin_by_argument,
+    image_access,
+    reads_pointers,
+    same_names,
+)
 
 _OCKL = Table(
     {
@@ -19,10 +29,13 @@ _OCKL = Table(
         **{rf"{name}_[iu]\d+": name for name in ("clz", "ctz", "popcount", "mul24")},
         **{rf"{name}_sat_{sign}\d+": f"{word}{name}_sat" for name in ("add", "sub") for sign, word in ("is", "uu")},
         **{r"mul_hi_i\d+": "smulhi", r"mul_hi_u\d+": "umulhi", r"median3_f\d+": "fmedian", r"[su]dot\d": "integer_dot"},
-        r"\w*(?:cycle|steady)ctr_u64": "clock",
+        r"(?:\w*ctr|mem\w*time)_u64": "clock",
+        r"f?printf_\w+": ("print", lambda site, _: reads_pointers(site)),
+        r"fdot2": ("math", lambda *_: Detail(flops=4)),
     }
 )
 _OCML = MATH | {"min": "fmin", "max": "fmax", "add": "fadd", "sub": "fsub", "mul": "fmul", "div": "fdiv"}
+_OCML |= {"rcp": "rcp", "scalb": "ldexp"} | all_named("math", "len3 len4 rlen3 rlen4")
 _LIBDEVICE = {
     **same_names("abs umin umax clz mul24 umulhi"),
     **{"min": "smin", "max": "smax", "llmin": "smin", "llmax": "smax", "ullmin": "umin", "ullmax": "umax"},

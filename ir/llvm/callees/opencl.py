@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from warplog.ir.details import UNKNOWN_SIZE, Atomic, Detail, Fence, Index, Touch
+from warplog.ir.llvm.callees import spirv
 from warplog.ir.llvm.callees.site import (
     Known,
     Site,
@@ -85,6 +86,8 @@ def find(mangled: str) -> Known | None:
     end = found.end() + int(found[1])
     name, parameters = mangled[found.end() : end], mangled[end:]
     sort, bits = _first_type(parameters)
+    if name.startswith("__spirv_"):
+        return spirv.find(name.removeprefix("__spirv_"))
     if name in IDS:
         return Known("builtin", partial(builtin_by_argument, IDS[name]))
     plain = re.sub(r"^(?:native|half|fast)_", "", name)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from warplog.ir.details import Detail
+from warplog.ir.mir.amdgpu_memory import ADDRESSING, SCOPES, SPACES, access_bytes, atomic_update
 from warplog.ir.mir.machine import HIGH_HALF, LOW_HALF, WHOLE_PIECE, Behaviour, Machine, Physical, RegisterClass
 from warplog.ir.operations import Effect, Trait
 
@@ -117,8 +119,17 @@ _PRESERVED = {
 
 _CONTROL = frozenset({Effect.CONTROL})
 _VARYING = frozenset({Trait.VARYING})
-_CALL = frozenset({Effect.UNKNOWN})
+_CALL = frozenset({Effect.UNKNOWN, Effect.READS, Effect.WRITES})
+_BARRIER = Behaviour(effects=frozenset({Effect.BARRIER, Effect.CONVERGENT, Effect.WRITES}))
+_FENCE = frozenset({Effect.READS, Effect.WRITES, Effect.VOLATILE})
+_TOUCHES_NOTHING = Detail(touches=())
 _MEMORY = r"(?:GLOBAL|FLAT|SCRATCH|T?BUFFER|IMAGE|DS|S|S_BUFFER|S_SCRATCH)_"
+
+
+def _barrier(*properties: str) -> Behaviour:
+    return _BARRIER._replace(detail=Detail("barrier", barrier="group", barrier_properties=properties))
+
+
 _BEHAVIOURS = [
     (r"S_BRANCH|S_SETPC_B64$", Behaviour("br", _CONTROL, falls_through=False)),
     (r"S_CBRANCH_EXEC|SI_(?:IF|ELSE|(?:WATERFALL_)?LOOP)$", Behaviour("br", _CONTROL, traits=_VARYING)),
@@ -127,12 +138,18 @@ _BEHAVIOURS = [
     (r"SI_TCRETURN|SI_CS_CHAIN_TC", Behaviour("call", _CALL | _CONTROL, falls_through=False)),
     (r"(?:G_)?SI_CALL|S_SWAPPC|S_CALL", Behaviour("call", _CALL)),
     (r"S_CMOVK?_", Behaviour(predicated=True)),
-    (r"S_BARRIER", Behaviour(effects=frozenset({Effect.BARRIER, Effect.CONVERGENT, Effect.WRITES}))),
-    (r"ATOMIC_FENCE", Behaviour("fence", frozenset({Effect.READS, Effect.WRITES, Effect.VOLATILE}))),
+    (r"S_BARRIER$", _barrier()),
+    (r"S_BARRIER_SIGNAL", _barrier("arrive")),
+    (r"S_BARRIER_WAIT", _barrier("wait")),
+    (r"S_BARRIER", _BARRIER),
+    (r"ATOMIC_FENCE", Behaviour("fence", _FENCE, detail=_TOUCHES_NOTHING)),
     (
         r"V_(?:READ|WRITE)\w*LANE|V_PERMLANE|V_SET_INACTIVE|DS_(?:B?PERMUTE|SWIZZLE)|WAVE_|V_\w+_dpp",
         Behaviour(effects=frozenset({Effect.CONVERGENT})),
     ),
+    # A scalar register is spilled to a lane of a vector register.
+    (r"SI_SPILL_S\w+_RESTORE", Behaviour("load", frozenset({Effect.READS}), detail=_TOUCHES_NOTHING)),
+    (r"SI_SPILL_S\w+_SAVE", Behaviour("store", frozenset({Effect.WRITES}), detail=_TOUCHES_NOTHING)),
     (_MEMORY + "ATOMIC", Behaviour("atomic", frozenset({Effect.READS, Effect.WRITES, Effect.VOLATILE}))),
     (_MEMORY + r"(?:LOAD|READ|SAMPLE|GATHER)|SI_SPILL_\w+_RESTORE", Behaviour("load", frozenset({Effect.READS}))),
     (_MEMORY + r"(?:STORE|WRITE)|SI_SPILL_\w+_SAVE", Behaviour("store", frozenset({Effect.WRITES}))),
@@ -156,4 +173,9 @@ AMDGPU = Machine(
         *("vgprForAGPRCopy", "sgprForEXECCopy", "longBranchReservedReg"),
     ),
     behaviours=_BEHAVIOURS,
+    addressing=ADDRESSING,
+    spaces=SPACES,
+    scopes=SCOPES,
+    access_bytes=access_bytes,
+    atomic_update=atomic_update,
 )

@@ -1,13 +1,17 @@
 """One machine instruction, from its line: what it is, and what it does to each register unit."""
 
 import re
+from dataclasses import replace
 
-from warplog.ir.mir.machine import Behaviour, Fault
+from warplog.ir.details import Detail
+from warplog.ir.mir.accesses import describe_access
+from warplog.ir.mir.machine import Addressing, Behaviour, Fault
 from warplog.ir.mir.operands import Operand, parse_operand, shorten
 from warplog.ir.mir.registers import Registers
 from warplog.ir.mir.source import SourceModule
 from warplog.ir.model import Access, AccessKind, Block, Instruction, Unit, Value
 from warplog.ir.operations import Effect, Operation, Trait
+from warplog.ir.types import Space, Type, TypeKind
 
 MAX_ACCESSES = 20_000_000
 
@@ -16,7 +20,7 @@ _ANY_TARGET = [
     (r"(?:G_)?PHI$", Behaviour("phi")),
     (r"COPY$", Behaviour("copy")),
     (r"DBG_|CFI_INSTRUCTION$", Behaviour("debug")),
-    (r"INLINEASM", Behaviour("asm", _UNKNOWN)),
+    (r"INLINEASM", Behaviour("asm", _UNKNOWN | {Effect.READS, Effect.WRITES})),
     (r"G_BR$", Behaviour("br", frozenset({Effect.CONTROL}), falls_through=False)),
     (r"G_BRCOND$", Behaviour("br", frozenset({Effect.CONTROL}))),
     (r"IMPLICIT_DEF$|REG_SEQUENCE$|(?:INSERT|EXTRACT)_SUBREG$|SUBREG_TO_REG$|KILL$|BUNDLE$", Behaviour()),
@@ -31,6 +35,7 @@ _MEMORY_EFFECTS = {
 }
 _MEMORY_WORD = re.compile(rf"(?<=[( ])(?:invariant|{'|'.join(_MEMORY_EFFECTS)})(?= )")
 _COMPARISON = re.compile(r"\w*CMP")
+_POINTERS = {space: Type(f"{space} pointer", TypeKind.POINTER, space=space) for space in Space}
 _ASM_OPERAND_KIND, _ASM_CLOBBER = 0b111, 4
 
 
@@ -45,6 +50,8 @@ class InstructionReader:
         self._operands: dict[str, Operand] = {}
         self._behaviours: dict[str, Behaviour] = {}
         self._operations: dict[tuple[str, str | None, str, bool], Operation] = {}
+        self._addressing: dict[str, Addressing | None] = {}
+        self._accesses: dict[tuple[Operation, Detail], Operation] = {}
         self._masked: list[tuple[Instruction, frozenset[str]]] = []
         self.killed: list[tuple[Instruction, Unit]] = []
         self.dead: list[tuple[Instruction, Unit]] = []
@@ -84,10 +91,12 @@ class InstructionReader:
             if rest := rest.rstrip(", ") if located else rest:
                 pieces = _balanced(rest.split(",")) if "(" in rest else rest.split(",")
                 if strings:
-                    pieces = [_HIDDEN_STRING.sub(lambda match: strings[int(match[1])], each) for each in pieces]
+                    pieces = [_reveal(each, strings) for each in pieces]
                 operands += [self._operands.get(each) or self._new_operand(each) for each in pieces]
         callee = next((each.symbol for each in operands if each.symbol), None) if behaviour.opcode == "call" else None
         operation = self._operation(mnemonic, callee, memory, bool(equals))
+        if operation.opcode in ("load", "store", "atomic"):
+            operation = self._access(operation, operands, _reveal(memory, strings))
         instruction = Instruction(operation, (), [], text=text)
         if located:
             instruction.location = self._source.location(node.strip())
@@ -208,7 +217,7 @@ class InstructionReader:
     def _operation(self, mnemonic: str, callee: str | None, memory: str, has_result: bool) -> Operation:
         key = (mnemonic, callee, " ".join(_MEMORY_WORD.findall(memory)) if memory else "", has_result)
         if key not in self._operations:
-            opcode, effects, _, _, traits = self.behaviour(mnemonic)
+            opcode, effects, _, _, traits, detail = self.behaviour(mnemonic)
             words = key[2].split()
             if opcode == "other" and words:
                 opcode = "store" if "load" not in words else "atomic" if "store" in words else "load"
@@ -218,14 +227,33 @@ class InstructionReader:
                 effects = _UNKNOWN
             if "invariant" in words:
                 traits |= {Trait.INVARIANT}
-            self._operations[key] = Operation(opcode, mnemonic, effects, traits, callee=callee)
+            self._operations[key] = Operation(opcode, mnemonic, effects, traits, callee=callee, detail=detail)
         return self._operations[key]
+
+    def _access(self, operation: Operation, operands: list[Operand], memory: str) -> Operation:
+        machine, mnemonic = self._registers.machine, operation.mnemonic
+        if mnemonic not in self._addressing:
+            found = (addressing for pattern, addressing in machine.addressing if re.match(pattern, mnemonic))
+            self._addressing[mnemonic] = next(found, None)
+        addressing, read = self._addressing[mnemonic], [each for each in operands if not each.is_def]
+        detail = addressing and describe_access(machine, addressing, mnemonic, operation.opcode, read, memory)
+        if not detail or not detail.touches:
+            return operation
+        if (operation, detail) not in self._accesses:
+            touch = detail.touches[0]
+            pointer = _POINTERS[touch.space or Space.GENERIC]
+            self._accesses[operation, detail] = replace(operation, address=touch.address, subject=pointer, detail=detail)
+        return self._accesses[operation, detail]
 
 
 def _hide(string: str, strings: list[str]) -> str:
     """A string may hold commas and brackets, so a number stands in for it while the line is cut up."""
     strings.append(string)
     return f'"{len(strings) - 1}"'
+
+
+def _reveal(text: str, strings: list[str]) -> str:
+    return _HIDDEN_STRING.sub(lambda match: strings[int(match[1])], text) if strings else text
 
 
 def _balanced(pieces: list[str]) -> list[str]:

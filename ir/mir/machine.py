@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from warplog.ir.details import NO_DETAIL, Detail
 from warplog.ir.operations import Effect, Trait
+from warplog.ir.types import Space
 
 HIGH_HALF, LOW_HALF, WHOLE_PIECE = 0b01, 0b10, 0b11
 
@@ -42,6 +44,24 @@ class Behaviour(NamedTuple):
     predicated: bool = False
     """It may leave its destination as it was."""
     traits: frozenset[Trait] = frozenset()
+    detail: Detail = NO_DETAIL
+
+
+class Addressing(NamedTuple):
+    """The operands of an access, counted among those that it reads."""
+
+    space: Space
+    """Unless a memory operand says otherwise."""
+    address: int | None
+    """None is a descriptor, which is the first scalar register."""
+    data: int | None = None
+    offsets: tuple[int, ...] | None = None
+    """The immediates that are added to the address, if that is all that is."""
+    properties: tuple[str, ...] = ()
+
+    @property
+    def is_image(self) -> bool:
+        return "image" in self.properties
 
 
 @dataclass(frozen=True)
@@ -64,3 +84,12 @@ class Machine:
     """The entries of `machineFunctionInfo` that name registers set aside in that function."""
     behaviours: Sequence[tuple[str, Behaviour]]
     """By a pattern for the start of the instruction's name; the first match counts."""
+    addressing: Sequence[tuple[str, Addressing | None]]
+    """Likewise, for loads, stores and atomics."""
+    spaces: Mapping[int, Space]
+    """By LLVM's number."""
+    scopes: Mapping[str, str]
+    """By LLVM's `syncscope`."""
+    access_bytes: Callable[[str], int | None]
+    atomic_update: Callable[[str], str]
+    """Both by the instruction's name."""

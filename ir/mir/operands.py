@@ -42,6 +42,8 @@ class Operand:
     symbol: str | None = None
     preserved: frozenset[str] | None = None
     """Of a register mask."""
+    is_part: bool = False
+    """It reads a subregister of its value."""
 
 
 def parse_operand(text: str, registers: Registers, is_def: bool = False) -> Operand:
@@ -86,7 +88,7 @@ def _register(flags: list[str], name: str, index: str | None, registers: Registe
         return Operand((Value(f"undef {name}", span.values[0].type, ValueKind.UNDEFINED),))
     accesses = tuple([Access(AccessKind.READ, unit) for unit in span.units])
     # On a virtual register, `killed` speaks of all its pieces, whichever are read.
-    return Operand(span.values, accesses, span, False, whole if "killed" in flags else ())
+    return Operand(span.values, accesses, span, False, whole if "killed" in flags else (), is_part=bool(index))
 
 
 def shorten(text: str) -> str:

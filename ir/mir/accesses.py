@@ -80,7 +80,9 @@ def _one_stated(machine: Machine, text: str) -> _Stated:
         bits = int(shape[3]) if shape[2] == "s" else machine.pointer_bits(int(shape[3]))
         size = -(-int(shape[1] or 1) * bits // 8)
     # LLVM leaves out an alignment that equals the size.
-    return _Stated(size, numbers.get("align", size and size & -size) or 1, machine.spaces.get(numbers.get("addrspace", 0)))
+    return _Stated(
+        size, numbers.get("align", size and size & -size) or 1, machine.spaces.get(numbers.get("addrspace", 0))
+    )
 
 
 def _atomic(machine: Machine, mnemonic: str, opcode: str, memory: str) -> Atomic | None:

@@ -242,7 +242,9 @@ class InstructionReader:
         if (operation, detail) not in self._accesses:
             touch = detail.touches[0]
             pointer = _POINTERS[touch.space or Space.GENERIC]
-            self._accesses[operation, detail] = replace(operation, address=touch.address, subject=pointer, detail=detail)
+            self._accesses[operation, detail] = replace(
+                operation, address=touch.address, subject=pointer, detail=detail
+            )
         return self._accesses[operation, detail]
 
 

@@ -1,6 +1,7 @@
 """The shared names of the instructions that passes know only as `other` or as a `call`."""
 
 import re
+from functools import lru_cache
 
 from warplog.ir.spirv.accesses import SCOPES
 from warplog.ir.spirv.site import Site
@@ -129,6 +130,7 @@ _EXTENDED = {
 }
 
 
+@lru_cache(maxsize=4096)
 def opcode_name(name: str) -> str | None:
     """What the name of a `Site` alone tells. None if its form says it all, or if there is no shared name."""
     set_name, _, name = name.rpartition(".")

@@ -45,7 +45,12 @@ def test_selection_keeps_the_accesses(options):
     text = subprocess.run(command, input=FUNCTION, capture_output=True, text=True, check=True).stdout
     run = analyze_snippet(text, RULES, suffix=".mir")
     assert rows(run, "moved") == {
-        *(("global", "read", 16, 4), ("shared", "write", 16, 16), ("private", "read", 1, 1), ("generic", "write", 1, 1)),
+        *(
+            ("global", "read", 16, 4),
+            ("shared", "write", 16, 16),
+            ("private", "read", 1, 1),
+            ("generic", "write", 1, 1),
+        ),
         *(("shared", "read", 4, 4), ("shared", "write", 4, 4), ("global", "read", 8, 8), ("global", "write", 8, 8)),
         ("global", "write", 4, 4),
     }
@@ -64,14 +69,23 @@ def test_selection_keeps_the_accesses(options):
 LINES = {
     "GLOBAL_STORE_DWORDX2_SADDR $vgpr0, $vgpr2_vgpr3, $sgpr4_sgpr5, 8, 0": ("$sgpr4", "write", 8, "global"),
     "$vgpr1 = BUFFER_LOAD_UBYTE_OFFEN $vgpr0, $sgpr8_sgpr9_sgpr10_sgpr11, 0, 0": ("$sgpr8", "read", 1, "global"),
-    "BUFFER_STORE_DWORD_OFFEN $vgpr1, %stack.0, $sgpr0_sgpr1_sgpr2_sgpr3, 0, 0 :: (store (s32) into %ir.a, addrspace 5)": (
-        *("%stack.0", "write", 4, "private"),
+    "BUFFER_STORE_DWORD_OFFEN $vgpr1, %stack.0, $sgpr0_sgpr1_sgpr2_sgpr3, 0, 0 :: (store (s32), addrspace 5)": (
+        "%stack.0",
+        "write",
+        4,
+        "private",
     ),
     "$vgpr2_vgpr3 = DS_READ2_B32 $vgpr7, 0, 9, 0 :: (load (s32), addrspace 3), (load (s32), addrspace 3)": (
-        *("$vgpr7", "read", 8, "shared"),
+        "$vgpr7",
+        "read",
+        8,
+        "shared",
     ),
     "$vgpr1 = IMAGE_LOAD_V1_V1 $vgpr0, $sgpr12_sgpr13_sgpr14_sgpr15, 1 :: (load (s32), addrspace 8)": (
-        *("$sgpr12", "read", -1, "global"),
+        "$sgpr12",
+        "read",
+        -1,
+        "global",
     ),
 }
 

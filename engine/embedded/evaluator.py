@@ -169,7 +169,8 @@ class Evaluator:
             is_plain = not (inline.is_input or inline.subsumptions or "eqrel" in inline.qualifiers)
             return inline.rules if is_plain and not self._inputs.is_given(inline) else None
 
-        waiting = [part for r in relations for rule in self._rules(r) for part in unfold(rule, inline_rules)]
+        unfolded = (part for r in relations for rule in self._rules(r) for part in unfold(rule, inline_rules))
+        waiting = list(map(rewrite.with_constants, unfolded))
         live: list[core.Rule] = []
         while True:
             barren = members - {rule.relation for rule in live}

@@ -47,6 +47,38 @@ def copied_relation(rule: core.Rule) -> str | None:
     return None
 
 
+def with_constants(rule: core.Rule) -> core.Rule:
+    """`r(x), x = 1` becomes `r(1)`. Equal floats can differ in their bits, so those stay."""
+    for test in rule.body:
+        if isinstance(test, core.Compare) and test.operator == "=" and test.kind != "float":
+            for name, value in ((test.left, test.right), (test.right, test.left)):
+                if isinstance(name, str) and isinstance(value, core.Constant) and _is_plain(name, rule.body):
+                    body = tuple(_replaced(part, name, value) for part in rule.body if part is not test)
+                    head = tuple(_with_value(term, name, value) for term in rule.head)
+                    return with_constants(replace(rule, head=head, body=body))
+    return rule
+
+
+def _is_plain(name: str, body: Sequence[core.Literal]) -> bool:
+    return all(isinstance(part, core.Atom | core.Compare) or name not in core.variables(part) for part in body)
+
+
+def _replaced(literal: core.Literal, name: str, value: core.Constant) -> core.Literal:
+    if isinstance(literal, core.Atom) and name in literal.arguments:
+        return replace(literal, arguments=tuple(value if each == name else each for each in literal.arguments))
+    if isinstance(literal, core.Compare) and name in core.variables(literal):
+        return replace(
+            literal, left=_with_value(literal.left, name, value), right=_with_value(literal.right, name, value)
+        )
+    return literal
+
+
+def _with_value(term: core.Term, name: str, value: core.Constant) -> core.Term:
+    if isinstance(term, core.Call):
+        return replace(term, arguments=tuple(_with_value(each, name, value) for each in term.arguments))
+    return value if term == name else term
+
+
 def simplify(rule: core.Rule, stratum: Container[str]) -> core.Rule:
     return _separate_conditions(_group_directly(rule, stratum), stratum)
 

@@ -12,7 +12,7 @@ import duckdb
 from warplog.engine import core
 from warplog.engine.embedded import rewrite, subsumption
 from warplog.engine.embedded.arrays import recursion
-from warplog.engine.embedded.arrays.rows import Array, Declined
+from warplog.engine.embedded.arrays.rows import Array, Declined, distinct
 from warplog.engine.embedded.arrays.steps import Runner
 from warplog.engine.embedded.database import Database
 from warplog.engine.embedded.statements import Query, Writer
@@ -44,7 +44,7 @@ class Stratum:
         return self._fixpoint([*rules, *(rule for r in relations.values() for rule in rewrite.equivalence_rules(r))])
 
     def profile(self, rules: Sequence[core.Rule]) -> list[RuleCost]:
-        """A stratum is one statement, so its time is shared out by what each rule takes alone on the final tables."""
+        """The time of a stratum is shared out by what each rule takes alone on the final tables."""
         started = time.process_time()
         self._database.drop(*self.evaluate(rules).values())
         whole = time.process_time() - started
@@ -54,15 +54,22 @@ class Stratum:
             written.setdefault((rule.relation, rule.location), []).append(rule)
         for place, alternatives in written.items():
             reads = {atom.relation for rule in alternatives for atom in core.atoms(rule.body)}
-            keyed = {id for id in reads if self._database.for_sql(self._table(id)).keyed}
+            keyed = {id for id in reads if self._table(id).keyed}
             first, started = alternatives[0], time.process_time()
             alone = [replace(rewrite.with_key(rule, keyed) if keyed else rule, relation="") for rule in alternatives]
-            query = self._writer(widens=True).fixpoint(alone, {"": len(alone[0].head)}).text
-            rows = self._database.execute(f"SELECT count(*) FROM ({query})")[0][0]
+            rows = self._count(alone)
             seconds = time.process_time() - started
             costs[place] = RuleCost(self._relations[first.relation], first.location, first.text, seconds, rows)
         scale = whole / (sum(cost.seconds for cost in costs.values()) or 1)
         return [replace(cost, seconds=cost.seconds * scale) for cost in costs.values() if cost.text]
+
+    def _count(self, rules: Sequence[core.Rule]) -> int:
+        try:
+            found = Runner(self._database, self._table).union(rules)
+            return len(distinct(found)[0]) if found else 0
+        except Declined:
+            query = self._writer(widens=True).fixpoint(rules, {"": len(rules[0].head)}).text
+            return int(self._database.execute(f"SELECT count(*) FROM ({query})")[0][0])
 
     def _is_recursive(self, rules: Sequence[core.Rule]) -> bool:
         return any(atom.relation in self._relations for rule in rules for atom in core.atoms(rule.body))

@@ -13,6 +13,8 @@ from warplog.engine.embedded.arrays.rows import MOST_ROWS, Array, Declined, Inde
 Places = tuple[int, ...]
 Finder = Index | Groups
 
+_FEW_ROWS = 64
+_NO_ROWS = np.zeros(0, np.intp)
 _PATIENCE = 20_000
 """So many rows can be passed over in the time that a small index takes to build."""
 
@@ -31,7 +33,7 @@ class Source(Protocol):
     """If it is 0, nothing else is asked."""
     columns: Sequence[Array]
 
-    def listed(self, places: Places, words: Sequence[int]) -> Array | slice:
+    def listed(self, places: Places, words: tuple[int, ...]) -> Array | slice:
         """The numbers of the rows that have these constants."""
 
     def matches(self, places: Places, wanted: Sequence[Array], most: int) -> tuple[Array | slice, Array]:
@@ -47,10 +49,18 @@ class Fixed:
         self.columns = columns
         self._index = index or (lambda places: index_of([columns[at] for at in places]))
         self._indexes: dict[Places, Finder] = {}
+        self._rows_with: dict[Places, dict[tuple[int, ...], list[int]]] = {}
 
-    def listed(self, places: Places, words: Sequence[int]) -> Array | slice:
+    def listed(self, places: Places, words: tuple[int, ...]) -> Array | slice:
         if not places:
             return slice(None)
+        if self.count <= _FEW_ROWS:  # Many rules may each look for another constant among a round's few rows.
+            if places not in self._rows_with:
+                self._rows_with[places] = found = {}
+                for row, cells in enumerate(zip(*(self.columns[at].tolist() for at in places), strict=True)):
+                    found.setdefault(cells, []).append(row)
+            rows = self._rows_with[places].get(words)
+            return np.array(rows) if rows else _NO_ROWS
         fits: Array = self.columns[places[0]] == words[0]
         for at, word in zip(places[1:], words[1:], strict=True):
             fits &= self.columns[at] == word
@@ -114,7 +124,7 @@ class Shown:
         self.columns: Sequence[Array] = [column[:count] for column in relation.rows.columns]
         self._relation = relation
 
-    def listed(self, places: Places, words: Sequence[int]) -> Array | slice:
+    def listed(self, places: Places, words: tuple[int, ...]) -> Array | slice:
         if places:
             return self.matches(places, [np.array([word]) for word in words], MOST_ROWS)[1]
         is_kept = self._relation.is_kept

@@ -22,7 +22,7 @@ from warplog.engine.embedded.arrays.rows import (
     spread,
 )
 from warplog.engine.embedded.arrays.sources import Fixed, Source
-from warplog.engine.embedded.arrays.terms import NONE, ONE, Failed, Matches, Terms
+from warplog.engine.embedded.arrays.terms import NONE, ONE, Failed, Formula, Matches, Terms
 from warplog.engine.embedded.database import Database
 from warplog.engine.embedded.table import Table
 
@@ -84,7 +84,8 @@ class Pipeline:
         given: Iterable[str] = (),
         in_pieces: bool = False,
     ) -> None:
-        self._runner, self._results, self._in_pieces = runner, results, in_pieces
+        self._runner, self._in_pieces = runner, in_pieces
+        self._results = list(map(runner.terms.column, results))
         variables = [set(plan.step_variables(step)) for step in steps]
         lives = [set(core.term_variables(*results))]
         for names in reversed(variables[1:]):
@@ -100,11 +101,13 @@ class Pipeline:
             case plan.Join() | plan.Exclude():
                 return _Join(self._runner, step, bound, live)
             case plan.Filter():
-                return lambda matches, _: matches.only(live).where(terms.holds(step.test, matches))
+                holds = terms.test(step.test)
+                return lambda matches, _: matches.where(holds(matches), live)
             case plan.Bind():
-                return lambda matches, _: matches.having({step.variable: terms.column(step.value, matches)})
+                value = terms.column(step.value)
+                return lambda matches, _: matches.having({step.variable: value(matches)})
             case plan.Generate():
-                return partial(_generate, terms, step.range)
+                return partial(_generate, step.range, list(map(terms.column, step.range.arguments)))
             case plan.Group():
                 return _Group(self._runner, step, live)
 
@@ -128,7 +131,7 @@ class Pipeline:
                 return
         else:
             try:
-                columns = [self._runner.terms.column(term, matches) for term in self._results]
+                columns = [result(matches) for result in self._results]
             except Failed:
                 raise Declined from None
             yield columns
@@ -158,28 +161,28 @@ class _Join:
         self._carried = bound & live
         self._fresh: dict[str, int] = {}
         self._repeated: list[tuple[int, int]] = []
-        self._fixed: dict[int, core.Term] = {}
+        fixed: dict[int, core.Term] = {}
         for at, argument in enumerate(step.atom.arguments):
             if isinstance(argument, str) and argument not in bound:
                 if self._fresh.setdefault(argument, at) != at:
                     self._repeated.append((at, self._fresh[argument]))
             elif argument is not None:
-                self._fixed[at] = argument
+                fixed[at] = argument
         self._fresh = {name: at for name, at in self._fresh.items() if name in live}
-        self._places = tuple(self._fixed)
+        self._places, self._wanted = tuple(fixed), list(map(runner.terms.column, fixed.values()))
         self._is_test = isinstance(step, plan.Exclude) or step.only_tests
-        self._constants = [runner.terms.word(each) for each in self._fixed.values() if isinstance(each, core.Constant)]
+        self._constants = tuple(runner.terms.word(each) for each in fixed.values() if isinstance(each, core.Constant))
 
     def __call__(self, matches: Matches, most: int) -> Matches:
         source = self._runner.source(self._relation)
         if not source.count:
             return matches if self._is_negated else NONE
         if len(self._constants) == len(self._places):
-            return self._with_all(source, matches.only(self._carried), most)
-        wanted = [self._runner.terms.column(term, matches) for term in self._fixed.values()]
+            return self._with_all(source, matches, most)
+        wanted = [column(matches) for column in self._wanted]
         if self._is_test and not self._repeated:
             has = source.has(self._places, wanted, most)
-            return matches.only(self._carried).where(~has if self._is_negated else has)
+            return matches.where(~has if self._is_negated else has, self._carried)
         left, right = source.matches(self._places, wanted, most)
         for one, other in self._repeated:
             same = (source.columns[one].take(right) == source.columns[other].take(right)).nonzero()[0]
@@ -198,7 +201,7 @@ class _Join:
         count = source.count if isinstance(right, slice) else len(right)
         if self._is_test or not count:
             return matches if bool(count) != self._is_negated else NONE
-        if matches.rows == 1 and not matches.columns:
+        if not (matches := matches.only(self._carried)).columns and matches.rows == 1:
             return Matches(count, self._bound(source, right))
         left, right = _product(matches.rows, np.arange(count) if isinstance(right, slice) else right, most)
         return matches.take(left).having(self._bound(source, right))
@@ -210,10 +213,10 @@ class _Join:
         return {name: columns[at].take(rows) if at < len(columns) else rows for name, at in self._fresh.items()}
 
 
-def _generate(terms: Terms, generator: core.Range, matches: Matches, most: int) -> Matches:
+def _generate(generator: core.Range, ends: Sequence[Formula], matches: Matches, most: int) -> Matches:
     if generator.kind != "number" or len(generator.arguments) > 2:
         raise Declined
-    start, stop = (_small(terms.column(argument, matches)) for argument in generator.arguments)
+    start, stop = (_small(end(matches)) for end in ends)
     rows, turns = spread(abs(stop - start), 0, most)
     return matches.take(rows).having({generator.result: start[rows] + turns * np.sign(stop - start)[rows]})
 
@@ -253,7 +256,7 @@ class _Group:
         else:
             left, right = _product(matches.rows, np.arange(len(totals.starts)), MOST_ROWS)
         if running:
-            outer = self._terms.column(running.outer, matches)[left]
+            outer = self._terms.column(running.outer)(matches)[left]
             found = _running_totals(totals.positions, totals.results, totals.starts, running.operator, right, outer)
         else:
             found = totals.results[right]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, partial, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -78,8 +78,11 @@ class Matches:
             return self
         return Matches(len(chosen), {name: column.take(chosen) for name, column in self.columns.items()})
 
-    def where(self, holds: Array) -> Matches:
-        return self if len(chosen := holds.nonzero()[0]) == self.rows else self.take(chosen)
+    def where(self, holds: Array, names: Iterable[str] | None = None) -> Matches:
+        """If `names` are given, no other column is still needed."""
+        if len(chosen := holds.nonzero()[0]) == self.rows:
+            return self
+        return (self if names is None else self.only(names)).take(chosen) if len(chosen) else NONE
 
     def only(self, names: Iterable[str]) -> Matches:
         return Matches(self.rows, {name: self.columns[name] for name in names if name in self.columns})
@@ -90,6 +93,19 @@ class Matches:
 
 ONE, NONE = Matches(1, {}), Matches(0, {})
 
+Formula = Callable[[Matches], Array]
+
+
+def _for_each(formula: Formula) -> Formula:
+    def spread(matches: Matches) -> Array:
+        try:
+            column = formula(matches)
+        except Failed as failure:
+            raise Failed(np.broadcast_to(failure.where, matches.rows)) from None
+        return column if len(column) == matches.rows else column.repeat(matches.rows)
+
+    return spread
+
 
 class Terms:
     def __init__(self, values: Values) -> None:
@@ -98,26 +114,35 @@ class Terms:
     def word(self, constant: core.Constant) -> int:
         return self._values.intern(constant.value.encode()) if isinstance(constant.value, str) else constant.value
 
-    def column(self, term: core.Term, matches: Matches) -> Array:
+    def column(self, term: core.Term) -> Formula:
+        """What computes a term for each match."""
         if isinstance(term, str):
-            return matches.columns[term]
-        if isinstance(term, core.Constant):
-            word = self.word(term)
-            column = np.empty(matches.rows, np.int32 if abs(word) < 2**31 else np.int64)
-            column.fill(word)
-            return column
-        if matches.rows > 1 and core.is_bound(term, set()):
-            try:
-                return self.column(term, ONE).repeat(matches.rows)
-            except Failed:
-                raise Failed(np.ones(matches.rows, bool)) from None
-        operands = [self.column(argument, matches) for argument in term.arguments]
-        if term.function in ("min", "max"):
-            return functools.reduce(functools.partial(self._call, term.function, term.kind), operands)
-        return self._call(term.function, term.kind, *operands)
+            return lambda matches: matches.columns[term]
+        return _for_each(self._operand(term))
 
-    def holds(self, test: core.Compare, matches: Matches) -> Array:
-        left, right = self.column(test.left, matches), self.column(test.right, matches)
+    def test(self, test: core.Compare) -> Formula:
+        left, right = self._operand(test.left), self._operand(test.right)
+        return _for_each(lambda matches: self._holds(test, left(matches), right(matches)))
+
+    def _operand(self, term: core.Term) -> Formula:
+        """One that has no variable gives a single row, which numpy spreads over the others."""
+        if isinstance(term, str):
+            return self.column(term)
+        if isinstance(term, core.Constant):
+            word = np.array([number := self.word(term)], np.int32 if abs(number) < 2**31 else np.int64)
+            return lambda _: word
+        operands, call = list(map(self._operand, term.arguments)), partial(self._call, term.function, term.kind)
+
+        def computed(matches: Matches) -> Array:
+            columns = [operand(matches) for operand in operands]
+            return reduce(call, columns) if term.function in ("min", "max") else call(*columns)
+
+        if not core.is_bound(term, set()):
+            return computed
+        once = cache(lambda: computed(ONE))
+        return lambda _: once()
+
+    def _holds(self, test: core.Compare, left: Array, right: Array) -> Array:
         if test.kind == "number" or (test.kind != "float" and test.operator in ("=", "!=")):
             return _TESTS[test.operator](left, right)
         if test.kind in ("float", "unsigned"):
@@ -133,7 +158,8 @@ class Terms:
         if function in ("ord", "identity") or (function, kind) in (("to_string", "symbol"), ("to_float", "float")):
             return operands[0]
         if function in ("pack", "field"):
-            return np.array(list(map(getattr(self._values, function), *(each.tolist() for each in operands))))
+            cells = (each.tolist() for each in np.broadcast_arrays(*operands))
+            return np.array(list(map(getattr(self._values, function), *cells)))
         if kind in ("number", "unsigned") and function in _ANY_INTEGER:
             return _ANY_INTEGER[function](*operands)
         if kind not in ("number", "unsigned") or function not in _ARITHMETIC:
@@ -141,7 +167,7 @@ class Terms:
         if function in ("min", "max") and kind == "number":
             return _ARITHMETIC[function](*operands)
         wide = list(map(_wide, operands))
-        if function in ("/", "%"):
+        if function in ("/", "%") and np.count_nonzero(wide[1] <= 0):
             _require_none((wide[1] == 0) | ((wide[0] == words.LOWEST) & (wide[1] == -1)))
         if kind == "unsigned" or function == "bshru":
             return _ARITHMETIC[function](*(each.view(np.uint64) for each in wide)).view(np.int64)
@@ -151,7 +177,8 @@ class Terms:
         return result
 
     def _functor(self, function: str, kind: str, *operands: Array) -> Array:
-        result = self._values.functor(function, kind)(*(pa.array(_wide(each)) for each in operands))
+        columns = (pa.array(np.ascontiguousarray(each, np.int64)) for each in np.broadcast_arrays(*operands))
+        result = self._values.functor(function, kind)(*columns)
         if result.null_count:
             raise Failed(result.is_null().to_numpy(zero_copy_only=False))
         return result.to_numpy()

@@ -46,6 +46,8 @@ def test_rows_are_made_distinct_and_found(seed):
         ("out(x, -7 / y + -7 % y) :- e(x, y), x = 1.", [(1, -4)], False),
         ("out(x, n) :- e(_, x), n = count : e(x, _).", [(2, 2), (3, 0), (4, 0)], False),
         ("out(y, s) :- e(_, y), s = sum z : { e(_, z), z > y }.", [(2, 7), (3, 4), (4, 0)], False),
+        ("out(y, m) :- e(_, y), m = max z : { e(_, z), z < y }.", [(3, 2), (4, 3)], False),
+        ("out(y, m) :- e(x, y), m = min z : { e(x, z), z >= y }.", [(2, 2), (3, 3), (4, 4)], False),
         ("out(x, n) :- e(x, 2), n = range(3, x).", [(1, 2), (1, 3)], False),
         ("out(x, x * 4294967296) :- e(x, 2).", [(1, 2**32)], False),
         ("out(x, y) :- e(x, 2), y = range(0, 9000000), y = x * y + y.", [(1, 0)], True),

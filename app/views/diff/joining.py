@@ -12,6 +12,7 @@ from warplog.views.diff.comparison import compared_files
 from warplog.views.diff.pairing import pair_files
 
 _PAIR, _SIDE = "+pair", "+side"
+_NULLABLE: dict[pa.DataType, str] = {pa.int64(): "Int64", pa.uint64(): "UInt64"}
 _SIDES = {"both": "both", "left_only": "before", "right_only": "after"}
 
 
@@ -41,7 +42,9 @@ def joined(before: Analysis, after: Analysis, relation: str, on: Sequence[str] |
 
     def rows(table: pa.Table, column: str) -> pd.DataFrame:
         # A missing row must not turn 64-bit numbers into floats.
-        frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}.get)
+        frame = table.to_pandas().astype(
+            {each.name: _NULLABLE[each.type] for each in table.schema if each.type in _NULLABLE}
+        )
         numbers = {file: number for number, file in pairs[column].dropna().items()}
         frame = frame[frame["file"].isin(numbers)]
         return frame.assign(**{_PAIR: frame["file"].map(numbers).astype(int)}).drop(columns="file")
@@ -50,6 +53,6 @@ def joined(before: Analysis, after: Analysis, relation: str, on: Sequence[str] |
         rows(new, "file_after"), "outer", on=[_PAIR, *keys], suffixes=("_before", "_after"), indicator=_SIDE
     )
     files = pairs.loc[both.pop(_PAIR)].reset_index(drop=True)
-    side = both.pop(_SIDE).astype(str).map(_SIDES).rename("side_" if "side" in both else "side")
+    sides = both.pop(_SIDE).astype(str).map(_SIDES).rename("side_" if "side" in both else "side")
     compared = [f"{name}_{each}" for name in own if name not in keys for each in ("before", "after")]
-    return pd.concat([files, both[[*keys, *compared]], side], axis="columns")
+    return pd.concat([files, both[[*keys, *compared]], sides], axis="columns")

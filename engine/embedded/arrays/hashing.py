@@ -60,7 +60,7 @@ class Numbering:
         return mixed
 
     def _next(self, slots: Array, step: int) -> Array:
-        return (slots + step) & (len(self._slots) - 1)
+        return np.bitwise_and(slots + step, len(self._slots) - 1, out=slots)
 
     def _search(self, columns: Sequence[Array], adds: bool) -> Array:
         slots = self._first_slots(columns)

@@ -105,6 +105,19 @@ def spread(counts: Array, starts: Array | int, most: int = MOST_ROWS) -> tuple[A
     return rows, steps
 
 
+def product(count: int, rows: Array, most: int) -> tuple[Array, Array]:
+    """Each of `count` rows with each of these."""
+    limited(count * len(rows), most)
+    return np.arange(count).repeat(len(rows)), np.tile(rows, count)
+
+
+def small(column: Array) -> Array:
+    """As 64-bit words that would fit in 32."""
+    if len(column) and (column.min() < -(2**31) or column.max() >= 2**31):
+        raise Declined
+    return column.astype(np.int64, copy=False)
+
+
 class Index:
     """Finds the rows that have given values in some columns. There is at least one row, and one column."""
 

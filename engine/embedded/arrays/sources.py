@@ -56,7 +56,7 @@ class Fixed:
             return slice(None)
         if self.count <= _FEW_ROWS:  # Many rules may each look for another constant among a round's few rows.
             if places not in self._rows_with:
-                self._rows_with[places] = found = {}
+                found = self._rows_with.setdefault(places, {})
                 for row, cells in enumerate(zip(*(self.columns[at].tolist() for at in places), strict=True)):
                     found.setdefault(cells, []).append(row)
             rows = self._rows_with[places].get(words)

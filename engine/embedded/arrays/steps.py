@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from warplog.engine import core
 from warplog.engine.embedded import plan
+from warplog.engine.embedded.arrays.aggregates import Grouping, inner_terms
 from warplog.engine.embedded.arrays.rows import (
     MOST_ROWS,
     Array,
     Declined,
     TooMany,
     distinct,
-    grouped,
     limited,
     picked,
+    product,
+    small,
     spread,
 )
 from warplog.engine.embedded.arrays.sources import Fixed, Source
@@ -26,7 +28,6 @@ from warplog.engine.embedded.arrays.terms import NONE, ONE, Failed, Formula, Mat
 from warplog.engine.embedded.database import Database
 from warplog.engine.embedded.table import Table
 
-_REDUCTIONS = {"count": np.add, "sum": np.add, "min": np.minimum, "max": np.maximum}
 _PIECE = 1 << 17
 """The matches that are made at once, where they may come in pieces."""
 
@@ -109,7 +110,8 @@ class Pipeline:
             case plan.Generate():
                 return partial(_generate, step.range, list(map(terms.column, step.range.arguments)))
             case plan.Group():
-                return _Group(self._runner, step, live)
+                body = Pipeline(self._runner, step.steps, inner_terms(step), step.keys if step.on_demand else ())
+                return Grouping(step, terms, lambda start: joined(list(body.rows(start))), live)
 
     def rows(self, matches: Matches = ONE, start: int = 0) -> Iterator[list[Array]]:
         """The columns of the results, in pieces that have a row."""
@@ -203,7 +205,7 @@ class _Join:
             return matches if bool(count) != self._is_negated else NONE
         if not (matches := matches.only(self._carried)).columns and matches.rows == 1:
             return Matches(count, self._bound(source, right))
-        left, right = _product(matches.rows, np.arange(count) if isinstance(right, slice) else right, most)
+        left, right = product(matches.rows, np.arange(count) if isinstance(right, slice) else right, most)
         return matches.take(left).having(self._bound(source, right))
 
     def _bound(self, source: Source, rows: Array | slice) -> dict[str, Array]:
@@ -216,96 +218,6 @@ class _Join:
 def _generate(generator: core.Range, ends: Sequence[Formula], matches: Matches, most: int) -> Matches:
     if generator.kind != "number" or len(generator.arguments) > 2:
         raise Declined
-    start, stop = (_small(end(matches)) for end in ends)
+    start, stop = (small(end(matches)) for end in ends)
     rows, turns = spread(abs(stop - start), 0, most)
     return matches.take(rows).having({generator.result: start[rows] + turns * np.sign(stop - start)[rows]})
-
-
-class _Totals(NamedTuple):
-    keys: Fixed
-    results: Array
-    positions: Array
-    """Of a running aggregate, which has a result for each. Those of one key begin at one of `starts`."""
-    starts: Array
-
-
-class _Group:
-    def __init__(self, runner: Runner, group: plan.Group, live: set[str]) -> None:
-        self._terms, self._group, self._live = runner.terms, group, live
-        aggregate, running = group.aggregate, group.running
-        self._is_optional = aggregate.function in ("count", "sum") and not aggregate.groups
-        target = core.Constant(1) if aggregate.target is None else aggregate.target
-        self._places = [*group.keys, *([running.inner] if running else ())]
-        terms = [*self._places, target, *(group.distinct or ())]
-        self._inner = Pipeline(runner, group.steps, terms, group.keys if group.on_demand else ())
-
-    def __call__(self, matches: Matches, most: int) -> Matches:
-        aggregate, keys, running = self._group.aggregate, self._group.keys, self._group.running
-        if aggregate.kind != "number" or aggregate.function not in _REDUCTIONS or (running and not self._is_optional):
-            raise Declined
-        if self._group.on_demand:
-            asked = distinct([matches.columns[name] for name in keys])
-            totals = self._totals(Matches(len(asked[0]), dict(zip(keys, asked, strict=True))))
-        else:
-            totals = self._all_totals
-        zeros = {aggregate.result: np.zeros(matches.rows, np.int64)}
-        if not totals:
-            return matches.having(zeros) if self._is_optional else NONE
-        if shared := tuple(at for at, name in enumerate(keys) if name in matches.columns):
-            left, right = totals.keys.matches(shared, [matches.columns[keys[at]] for at in shared], MOST_ROWS)
-        else:
-            left, right = _product(matches.rows, np.arange(len(totals.starts)), MOST_ROWS)
-        if running:
-            outer = self._terms.column(running.outer)(matches)[left]
-            found = _running_totals(totals.positions, totals.results, totals.starts, running.operator, right, outer)
-        else:
-            found = totals.results[right]
-        if self._is_optional:
-            zeros[aggregate.result][left] = found
-            return matches.having(zeros)
-        new = {name: totals.keys.columns[at][right] for at, name in enumerate(keys) if at not in shared}
-        return matches.only(self._live).take(left).having(new | {aggregate.result: found})
-
-    @cached_property
-    def _all_totals(self) -> _Totals | None:
-        return self._totals(ONE)
-
-    def _totals(self, start: Matches) -> _Totals | None:
-        if not (columns := joined(list(self._inner.rows(start)))):
-            return None
-        columns = columns if self._group.distinct is None else distinct(columns)
-        places, amounts = columns[: len(self._places)], columns[len(self._places)]
-        reduction = _REDUCTIONS[self._group.aggregate.function]
-        if reduction is np.add and np.abs(amounts := amounts.astype(np.int64), dtype=np.float64).sum() > 2.0**62:
-            raise Declined
-        order, starts = grouped(places, len(amounts))
-        cells = [column[picked(order, starts)] for column in places]
-        results = reduction.reduceat(amounts[order], starts)
-        if not self._group.running:
-            return _Totals(Fixed(cells), results, starts, starts)
-        starts = grouped(cells[:-1], len(results))[1]
-        return _Totals(Fixed([column[starts] for column in cells[:-1]]), results, cells[-1], starts)
-
-
-def _small(column: Array) -> Array:
-    if len(column) and (column.min() < -(2**31) or column.max() >= 2**31):
-        raise Declined
-    return column.astype(np.int64, copy=False)
-
-
-def _product(count: int, rows: Array, most: int) -> tuple[Array, Array]:
-    limited(count * len(rows), most)
-    return np.arange(count).repeat(len(rows)), np.tile(rows, count)
-
-
-def _running_totals(
-    positions: Array, amounts: Array, starts: Array, operator: str, groups: Array, outer: Array
-) -> Array:
-    """For each of `groups`, the sum of its amounts whose `position OPERATOR outer`. Positions rise within a group."""
-    bounds, sums = np.append(starts, len(amounts)), np.append(0, amounts.cumsum())
-    codes = (np.arange(len(starts)).repeat(np.diff(bounds)) << 33) + _small(positions)
-    cut = codes.searchsorted(
-        (groups.astype(np.int64) << 33) + _small(outer), "right" if operator in ("<=", ">") else "left"
-    )
-    totals: Array = sums[cut] - sums[bounds[groups]] if "<" in operator else sums[bounds[groups + 1]] - sums[cut]
-    return totals

@@ -145,6 +145,7 @@ class _Checker:
                 self._direct(item, scope)
             elif isinstance(item, s.Clause):
                 self._clause(item, scope)
+        self._warn_of_lone_variables()
         for name in self._extensible:
             self._feed_hook(name)
         self._finish_rules()
@@ -155,6 +156,13 @@ class _Checker:
             is_new = relation.layer == self._number
             if is_new and not (id in self._has_clauses or relation.is_input or "overridable" in relation.qualifiers):
                 self.report.warn(relation.location, f"relation '{relation.name}' has no rules, so it is empty")
+
+    def _warn_of_lone_variables(self) -> None:
+        by_body: dict[int, dict[int, s.Clause]] = {}  # A component's clauses come once for each instance.
+        for clause, _ in self._clauses:
+            by_body.setdefault(id(clause.body), {})[id(clause)] = clause
+        for clauses in by_body.values():
+            lowering.warn_of_lone_variables(list(clauses.values()), self.report)
 
     def _refuse(self, id: str, location: Location, construct: str) -> None:
         diagnostic = Diagnostic(location, f"the embedded engine does not support {construct}")
@@ -232,7 +240,6 @@ class _Checker:
         if len(bodies) > lowering.MAX_ALTERNATIVES:
             self.report.error(clause.location, f"a rule may have at most {lowering.MAX_ALTERNATIVES} alternatives")
             return
-        errors = self.report.error_count
         for body in bodies:
             step = lowering.Lowering(names, self.report)
             if rule := step.rule(clause, body):
@@ -240,8 +247,6 @@ class _Checker:
                 for call, location in step.calls:
                     if construct := _unsupported(call):
                         self._refuse(rule.relation, location, construct)
-        if self.report.error_count == errors:
-            lowering.warn_of_lone_variables(clause, self.report)
 
     def _feed_hook(self, name: str) -> None:
         """Whoever declares a hook's name means the hook, which therefore gets the rows."""

@@ -71,8 +71,10 @@ def alternatives(literal: s.Literal, negated: bool = False) -> Iterator[list[Sig
             yield from (list(itertools.chain(*choice)) for choice in itertools.product(*parts))
 
 
-def warn_of_lone_variables(clause: s.Clause, report: Report) -> None:
-    found = [node for node in s.walk(clause) if isinstance(node, s.Variable)]
+def warn_of_lone_variables(clauses: Sequence[s.Clause], report: Report) -> None:
+    """The clauses are those of one rule, which has one for each head."""
+    clause = clauses[0]
+    found = [node for node in s.walk(clause, *(each.head for each in clauses[1:])) if isinstance(node, s.Variable)]
     uses = Counter(variable.name for variable in found)
     for variable in found:
         if uses[variable.name] == 1 and not variable.name.startswith("_") and not clause.dominator:

@@ -105,3 +105,8 @@ def test_a_file_that_is_not_text(tmp_path):
     (tmp_path / "a.dl").write_bytes(b"\n\xff\xfe")
     with pytest.raises(EngineError, match=r"a\.dl:2: .*UTF-8"):
         Source.read(tmp_path / "a.dl")
+
+
+def test_a_variable_that_another_head_uses_is_not_alone():
+    text = ".decl a, b(x: number) .decl e(x: number, y: number, z: number) .input e a(x), b(y) :- e(x, y, z)."
+    assert [each.message.split()[1] for each in program(text).warnings] == ["'z'"]

@@ -2,6 +2,10 @@
 
 import pytest
 
+from tests.support import generator_threads
+from tests.support.executor import Launch
+from tests.support.thread_claims import ThreadClaims
+from warplog.ir import parse
 from warplog.testing import analyze_snippet, rows
 
 G, S, P = "ptr addrspace(1)", "ptr addrspace(3)", "ptr addrspace(5)"
@@ -158,3 +162,27 @@ def test_a_phase_says_which_loop_it_went_round():
         ("%l:1", "%read", ""),
         ("%l:1", "%write", "%l"),
     }
+
+
+def claims_about(seeds):
+    return ThreadClaims(parse(generator_threads.module(seeds).encode(), "generated.ll"))
+
+
+def contradictions(claims):
+    for kernel in (each for each in claims.module.functions if each.is_kernel):
+        claims.run(kernel, Launch(1, lanes=128, steps=1500))
+    return list(claims.contradicted.values())
+
+
+def test_no_claim_is_contradicted_by_running_random_kernels():
+    claims = claims_about(range(25))
+    assert contradictions(claims) == []
+    assert min(claims.counts().values()) > 50
+
+
+def test_the_run_notices_wrong_claims():
+    claims = claims_about(range(12))
+    for each in (claims.touched, claims.varying, claims.parted, claims.starts):
+        each.clear()
+    noticed = " ".join(contradictions(claims))
+    assert [name for name in ("touches", "varies_in_group", "group_divergent_block") if name not in noticed] == []

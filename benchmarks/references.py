@@ -1,6 +1,6 @@
 """Holds the analyses against LLVM and a naive solver, over a corpus.
 
-python -m benchmarks.references CORPUS [liveness|control|divergence|estimate|roundtrip]...
+python -m benchmarks.references CORPUS [liveness|control|trips|divergence|estimate|roundtrip]...
 python -m benchmarks.references MODERN_CORPUS modern_estimate
 """
 
@@ -55,6 +55,22 @@ def control(corpus: Path) -> None:
     ):
         theirs = {(str(path), *row) for path in paths for row in reader(opt.printed(path, printer))}
         report(relation, rows(run, relation, "file", "function", *columns), theirs)
+
+
+def trips(corpus: Path) -> None:
+    paths = sorted(path for path in (corpus / "llvm").iterdir() if not path.name.startswith("lib-"))
+    theirs = {(str(path), *row) for path in paths for row in opt.trip_counts(path)}
+    ours = rows(warplog.analyze(paths), "trip_count", "file", "function", "header", "trips")
+    loops = {row[:3] for row in theirs}
+    different = sorted(row for row in ours - theirs if row[:3] in loops)
+    print(
+        f"trip_count: {len(ours & theirs):,} of LLVM's {len(theirs):,} ({len(ours & theirs) / len(theirs):.1%}),",
+        end=" ",
+    )
+    print(f"{len(different)} different, {len(ours - theirs) - len(different):,} more")
+    for label, found in (("different", different), ("missing", sorted(theirs - ours))):
+        for file, *rest in found:
+            print(f"  {label}:", Path(file).name, *rest)
 
 
 def divergence(corpus: Path) -> None:
@@ -120,6 +136,6 @@ def roundtrip(corpus: Path) -> None:
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (liveness, control, divergence, estimate, roundtrip)}
+    checks = {check.__name__: check for check in (liveness, control, trips, divergence, estimate, roundtrip)}
     for name in sys.argv[2:] or checks:
         (checks | {"modern_estimate": modern_estimate})[name](Path(sys.argv[1]))

@@ -37,12 +37,13 @@ def owners():
 
 
 def test_a_relation_has_all_its_rules_where_it_is_declared():
-    """Or, in a component, where another that extends it is."""
+    """Or, in a component, where another that extends or holds it is."""
     homes = defaultdict(set)
     for name, relation in shipped().definitions.items():
         homes[name.rpartition(".")[0] or name] |= {owners()[name], file_of(relation)}
     for name, relation in shipped().definitions.items():
-        assert {file_of(rule) for rule in relation.rules} <= homes[name.rpartition(".")[0] or name], name
+        around = [name.rsplit(".", depth)[0] for depth in range(1, name.count(".") + 1)] or [name]
+        assert {file_of(rule) for rule in relation.rules} <= set().union(*(homes[each] for each in around)), name
 
 
 def test_only_public_relations_and_facts_stand_outside_components():

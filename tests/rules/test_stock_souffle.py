@@ -47,8 +47,10 @@ def test_every_public_relation_is_the_same_on_both_engines(name):
     assert answers[0]["live_in"] and answers[0] == answers[1]
 
 
-def test_the_public_relations_mean_the_same_in_32_bits():
-    for relation in shipped().behind(public_names()):
+def test_the_public_relations_that_do_not_reckon_with_values_mean_the_same_in_32_bits():
+    narrow = [name for name in public_names() if shipped().definitions["graph.node"] not in shipped().behind([name])]
+    assert {"live_in", "divergent", "occupancy"} <= set(narrow)
+    for relation in shipped().behind(narrow):
         assert {column.kind for column in relation.columns}.isdisjoint({"float", "unsigned"}), relation.name
         for rule in relation.rules:
             parts = list(core.walk(rule.body))

@@ -59,3 +59,19 @@ def divergent_values(sections):
         results = re.findall(rf"^  DIVERGENT:   (%{NAME}) = ", text, re.MULTILINE)
         rows.update((function, value) for value in arguments + results)
     return rows
+
+
+def trip_counts(path):
+    """(function, header, runs of the header), also in functions that are marked `optnone`."""
+    passes = ["-passes=forceattrs,function(print<scalar-evolution>)", "-force-remove-attribute=optnone"]
+    command = ["opt-22", "-disable-output", "-scalar-evolution-classify-expressions=0", *passes, path]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    pieces = re.split(r"(?m)^Determining loop execution counts for: @(.*)$", text)
+    return {
+        (function, header, int(taken) % 2 ** int(bits) + 1)
+        for function, section in zip(pieces[1::2], pieces[2::2], strict=True)
+        for header, bits, taken in re.findall(
+            rf"(?m)^Loop (%{NAME}): (?:<multiple exits> )?backedge-taken count is i(\d+) (-?\d+)$",
+            section.replace("is i1 true", "is i1 1").replace("is i1 false", "is i1 0"),
+        )
+    }

@@ -44,7 +44,7 @@ def _parts(*gatherers: str) -> Iterator[tuple[str, Relation]]:
     base = shipped()
     for name in gatherers:
         for rule in base.definitions[name].rules:
-            if isinstance(check := rule.head[1], Constant) and check.value:
+            if isinstance(check := rule.head[1], Constant):
                 yield from ((str(check.value), base.definitions[atom.relation]) for atom in atoms(rule.body))
 
 

@@ -114,7 +114,7 @@ class _Module:
             self._judge(instruction, check, severity)
             if self._owner(instruction) not in chosen:
                 continue
-            place = self._place(instruction)
+            place, message = self._place(instruction), symbols.in_words(message)
             is_exact = not place.source or instruction in self._lines
             seconds = ((self._place(other), label) for other, label in others.get((instruction, check), ()))
             related = tuple({(each.label, label): (each, label) for each, label in seconds}.values())

@@ -56,7 +56,7 @@ def test_snippets(page, tmp_path, monkeypatch):
         elif language == "output":
             assert_printed(text, printed)
         else:
-            assert name or language in ("text", "llvm", "json", "glsl"), f"what is a `{language}` snippet?"
+            assert name or language in ("text", "llvm", "json", "glsl", "diff"), f"what is a `{language}` snippet?"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

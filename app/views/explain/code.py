@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from warplog import symbols
+from warplog.corpus.status import own_instructions
 from warplog.errors import RunError
 from warplog.results.columns import Numbers, numbers
 from warplog.results.file_view import FileView
@@ -65,8 +66,11 @@ class Listing:
         return sorted(zip(*(column.to_pylist() for column in part.columns), strict=True))
 
     def counts(self, entity: str) -> list[int]:
-        """How many blocks or instructions each function has."""
-        counts: list[int] = np.bincount(self._owners[entity], minlength=len(self.names)).tolist()
+        """How many blocks or instructions each function has in the input."""
+        owners, facts = self._owners[entity], self.view.facts
+        if entity == "instruction":
+            owners = owners[numbers(facts["instruction_operation"], 0)[own_instructions(facts)]]
+        counts: list[int] = np.bincount(owners, minlength=len(self.names)).tolist()
         return counts
 
     @cached_property

@@ -86,10 +86,11 @@ kernel void doubles(global float *p, global double *q, int n) {
 }
 kernel void arrays(global int *p) {
     T;
-    int fixed[8], moving[8];
-    for (int i = 0; i < 8; ++i) fixed[i] = p[i], moving[i] = p[i + 8];
+    int fixed[8], moving[64];
+    for (int i = 0; i < 8; ++i) fixed[i] = p[i];
+    for (int i = 0; i < 64; ++i) moving[i] = p[i + 8];
     for (int i = 0; i < 8; ++i) p[t] += fixed[7 - i];
-    p[t] += moving[t & 7];  // private-array
+    p[t] += moving[t & 63];  // private-array
 }
 """
 MARKED_SHADER = """#version 450

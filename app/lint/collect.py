@@ -128,7 +128,9 @@ class _Module:
             for function, check, severity, message in self._rows(UNPLACED)
             if check in selection and function in chosen and (name := self._functions[function])
         ]
-        return merged(groups.values()) + unplaced
+        kernels = {self._functions[each] for (each,) in self._rows("kernel")}
+        ordered = (sorted(group, key=lambda each: each.place.function not in kernels) for group in groups.values())
+        return merged(ordered) + unplaced
 
     def _judge(self, instruction: int, check: str, severity: str) -> None:
         if severity not in SEVERITIES:

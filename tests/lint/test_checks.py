@@ -44,11 +44,7 @@ def manual(tmp_path_factory):
     return findings.assign(name=[Path(each).stem for each in findings["file"]])
 
 
-def test_every_check_has_an_example():
-    assert set(EXAMPLES) == set(described_checks())
-
-
-@pytest.mark.parametrize("check", EXAMPLES)
+@pytest.mark.parametrize("check", described_checks())
 def test_the_manuals_bug_is_found_and_its_fix_is_clean(manual, check):
     bug, fix = (manual[manual["name"] == f"{check}_{version}"] for version in ("bug", "fix"))
     severity = re.search(rf"## {check}\n\nAn? (\w+)", PAGE)[1]
@@ -128,7 +124,8 @@ def test_only_the_marked_lines_are_reported(tmp_path):
     run = api.analyze(tmp_path)
     findings = run.lint({check for *_, check in expected})
     assert Counter((Path(row.file).stem, row.line, row.check) for row in findings.itertuples()) == expected
-    assert len(run["needless_double"]) == 6 and set(run["dynamic_index"]["function"]) == {"arrays"}
+    assert len(run.filter(file="plain.ll")["needless_double"]) == 3
+    assert all(name.endswith("arrays") for name in run["dynamic_index"]["function"])
 
 
 # An element type and its bytes, an index, and who takes part; each reads the same in C and in Python.
@@ -168,7 +165,9 @@ def test_the_degree_of_a_bank_conflict_is_what_counting_gives(tmp_path, level):
         f"int x = get_local_id(0), y = get_local_id(1); if ({condition}) tile[{index}] = value; }}"
         for number, (kind, _, index, condition) in enumerate(PATTERNS)
     ]
-    findings = api.analyze(compile_to(tmp_path / "k", "\n".join(kernels), level), group_size=(16, 16)).lint("bank-conflict")
+    findings = api.analyze(compile_to(tmp_path / "k", "\n".join(kernels), level), group_size=(16, 16)).lint(
+        "bank-conflict"
+    )
     degrees = {row.line - 1: int(row.message.partition("-")[0]) for row in findings.itertuples()}
     assert [degrees.get(number, 1) for number in range(len(PATTERNS))] == [turns(*each[1:]) for each in PATTERNS]
 

@@ -157,7 +157,7 @@ TRIPS = {
 # The stride of a store of 4 bytes at the index %r, in groups of 64 by 2.
 STRIDES = {
     "rows": ("%s = mul i32 %y, %n; %r = add i32 %s, %x", 4),
-    "columns": ("%s = mul i32 %x, %n; %r = add i32 %s, %y", None),
+    "columns": ("%s = mul i32 %x, %n; %r = add i32 %s, %y", "scaled"),
     "the id in y": ("%r = add i32 %y, %n", 0),
     "backward": ("%r = sub i32 %n, %x", -4),
     "bits that are apart": ("%s = shl i32 %x, 2; %r = or i32 %s, 3", 16),
@@ -222,7 +222,8 @@ def test_trips(case):
 @cache
 def strides(group_size):
     run = analyzed({name: body + STORE for name, (body, _) in STRIDES.items()}, group_size=group_size)
-    return dict(rows(run, "lane_stride", "function", "bytes"))
+    scaled = {function: "scaled" for (function,) in rows(run, "scaled_stride", "function")}
+    return dict(rows(run, "lane_stride", "function", "bytes")) | scaled
 
 
 @pytest.mark.parametrize("case", STRIDES)

@@ -24,10 +24,13 @@ from tests.support.passes import run_passes
 from tests.support.planted import FAULTS, planted
 from warplog.ir import Block, Function, Module, read
 from warplog.ir.formats import FORMATS
+from warplog.lowering.backend import attach_meter
 from warplog.rulebook.library import shipped
 from warplog.transforms.context import Context
 from warplog.transforms.pipeline import DEFAULT_PASSES
 
+# With a budget and no compiler, every rewrite is made whatever it costs.
+PLANTED_BUDGET = 32
 MAX_LAUNCHES = 100
 PATIENCE = 5_000
 MAX_STEPS = 150_000
@@ -51,7 +54,10 @@ def lower(path: Path, output: Path, options: argparse.Namespace) -> dict[str, li
     """Gives, for each function that changed, how many instructions of each of its blocks were made or moved."""
     notes = output.with_suffix(".json")
     if not notes.exists():
-        context = Context(read(path), shipped(), max_registers=options.max_registers)
+        budget = options.max_registers or (PLANTED_BUDGET if options.plant else None)
+        context = Context(read(path), shipped(), max_registers=budget)
+        if not budget:
+            attach_meter(context)
         with planted(options.plant) if options.plant else nullcontext():
             run_passes(context, options.passes.split(","))
         output.write_bytes(context.dialect.write(context.module))

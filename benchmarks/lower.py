@@ -6,19 +6,20 @@ With --check, the nvptx64 kernels are lowered too, and `llc-22` must compile eve
 """
 
 import argparse
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.measure import WARPLOG, Cost, amdgcn_kernels, llc, measure, total
+from benchmarks.measure import WARPLOG, Cost, amdgcn_kernels, llc, measure, total, warm_up
 
 
-def lower(paths: Iterable[Path], scratch: Path) -> Cost:
+def lower(paths: Iterable[Path], scratch: Path, *options: str) -> Cost:
     inputs = Path(tempfile.mkdtemp(dir=scratch))
     for path in paths:
         shutil.copy(path, inputs)
-    return measure([*WARPLOG, "lower", inputs, "-o", scratch / "lowered"])
+    return measure([*WARPLOG, "lower", inputs, "-o", scratch / "lowered", *options])
 
 
 def main() -> None:
@@ -29,11 +30,14 @@ def main() -> None:
     paths = amdgcn_kernels(arguments.corpus)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        ours, theirs = lower(paths, scratch), total(measure(llc(path)) for path in paths)
-        print(f"{len(paths)} files")
-        print(f"lower   {ours.cpu:6.1f} s of CPU {ours.megabytes:6.0f} MB")
-        print(f"llc-22  {theirs.cpu:6.1f} s of CPU {theirs.megabytes:6.0f} MB")
-        print(f"lower is {theirs.cpu / ours.cpu:.2f} times as fast", flush=True)
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")  # Nothing that it compiles may be there already.
+        warm_up()
+        theirs = total(measure(llc(path)) for path in paths)
+        print(f"{len(paths)} files\n{'llc-22':18} {theirs.cpu:6.1f} s of CPU {theirs.megabytes:6.0f} MB")
+        for options in (["--no-measure"], []):
+            ours, title = lower(paths, scratch, *options), " ".join(["lower", *options])
+            cost = f"{ours.cpu:6.1f} s of CPU {ours.megabytes:6.0f} MB"
+            print(f"{title:18} {cost}: {ours.cpu / theirs.cpu:.2f} times as long", flush=True)
         if arguments.check:
             lower((arguments.corpus / "llvm").glob("*.nvptx64.O*"), scratch)
             outputs = sorted((scratch / "lowered").iterdir())

@@ -4,6 +4,7 @@ An evaluation of a small module is nearly all fixed cost. So the modules go thro
 those furthest behind are served first, and those that stand at one place share one session, with a key each.
 """
 
+import gc
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -98,7 +99,9 @@ class Driver:
                 batch = _Batch(self, askers)
             if batch not in self._batches[:1]:
                 self._batches = [*(each for each in self._batches if each is not batch), batch]
-                del self._batches[1:-RECENT_BATCHES]
+                if self._batches[1:-RECENT_BATCHES]:
+                    del self._batches[1:-RECENT_BATCHES]
+                    gc.collect(0)  # The collector may be paused, and a session refers to itself.
             batch.answer(relations, [each for each in askers if each in batch.keys])
             batch.computed |= needed
             askers = [each for each in askers if each not in batch.keys]

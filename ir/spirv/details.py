@@ -44,6 +44,8 @@ def depends_on_operands(site: Site) -> bool:
 
 
 def describe(site: Site) -> Detail:
+    if _follows_pointer(site):
+        return Detail(flags=("inbounds",) if "InBounds" in site.name else (), step=follow(site).step)
     opcode = shared_name(site)
     detail = of_memory(site, opcode) or NO_DETAIL
     touches_nothing = opcode in _TOUCH_NOTHING or site.name in _TOUCH_NOTHING or site.name.startswith("NonSemantic.")
@@ -51,7 +53,7 @@ def describe(site: Site) -> Detail:
         opcode=opcode,
         flops=_flops(site, opcode),
         flags=_flags(site, opcode),
-        step=follow(site).step if _follows_pointer(site) else _STEPS.get(site.name, detail.step),
+        step=_STEPS.get(site.name, detail.step),
         touches=() if touches_nothing else detail.touches,
     )
     return NO_DETAIL if made == NO_DETAIL else made
@@ -62,10 +64,8 @@ def _follows_pointer(site: Site) -> bool:
 
 
 def _flags(site: Site, opcode: str | None) -> tuple[str, ...]:
-    said = (*site.decorations, *site.decorations.get("FPFastMathMode", "").split("|"))
+    said = site.decorations and (*site.decorations, *site.decorations.get("FPFastMathMode", "").split("|"))
     flags = [_FLAGS[each] for each in said if each in _FLAGS]
-    if "InBounds" in site.name:
-        flags.append("inbounds")
     if opcode == "derivative" or site.name.endswith(("ImplicitLod", "ImageQueryLod")):
         flags.append("derivatives")
     return tuple(flags)

@@ -34,6 +34,8 @@ from warplog.ir.spirv.types import declared, is_cooperative
 from warplog.ir.types import Type, TypeKind
 
 _NARROWING = {"zext": "trunc", "sext": "trunc", "fpext": "fptrunc"}
+# Any other form says all that there is to say, but for decorations and cooperative matrices.
+_DETAILED_FORMS = frozenset({"other", "call", "load", "store", "atomic", "fence", "getelementptr", "copy", "exit"})
 _PURE_OR_CONST = 0b1100
 _SUBPASS_DATA = 6
 _NO_WORDS = itemgetter(slice(0))
@@ -133,7 +135,8 @@ class OperationMaker:
             name = "other"
         template = Template(words, type_, holes, implied, decorations, *self._text(words, parts, callee), unknown)
         detail = NO_DETAIL
-        if not unknown and name != "debug" and opcode != OP["FunctionCall"]:
+        is_plain = name not in _DETAILED_FORMS and not marks and not (type_ and declared(type_).share)
+        if not (is_plain or unknown or opcode == OP["FunctionCall"]):
             operands = [values[words[position]] for position in holes]
             if implied:
                 operands.insert(*implied)
@@ -164,9 +167,9 @@ class OperationMaker:
         key = operation, *[(each.type, each.literal) for each in operands], operands[0].native if site.is_untyped else 0
         if key not in self._by_operands:
             site = site._replace(operands=operands)
-            detail, result = describe(site), site.result
-            if detail.step and result and (target := follow(site).target):
-                result = self._declarations.types.pointing_at(result, target)
+            detail, result, types = describe(site), site.result, self._declarations.types
+            if detail.step and result and types.has_strided_matrices and (target := follow(site).target):
+                result = types.pointing_at(result, target)
             if (operation, detail) not in self._by_detail:
                 self._by_detail[operation, detail] = replace(operation, detail=detail)
             self._by_operands[key] = self._by_detail[operation, detail], result

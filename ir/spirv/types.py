@@ -213,6 +213,10 @@ class Types(dict[int, Type]):
             self._read_only[pointer] = replace(pointer, space=Space.CONSTANT)
         return self._read_only[pointer]
 
+    @property
+    def has_strided_matrices(self) -> bool:
+        return bool(self._strided)
+
     def pointing_at(self, pointer: Type, target: Type) -> Type:
         """The same pointer, which knows the strides that a struct declares for the matrix `target`, or for its part."""
         if target is self.get(declared(target).words[1]):

@@ -1,10 +1,13 @@
 """Each example finds what it is for, and passes over the nearest thing that is fine."""
 
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.support.spirv import compile_glsl, needs_glslang, needs_spirv_tools, optimize
 from warplog.testing import analyze_snippet, rows
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -33,6 +36,7 @@ together:
   br i1 %first, label %apart, label %done
 apart:
   call void @llvm.amdgcn.s.barrier()
+  call void @llvm.amdgcn.wave.barrier()
   br i1 %again, label %deeper, label %done
 deeper:
   call void @wait()
@@ -118,8 +122,39 @@ define amdgpu_kernel void @k(i32 %n) {
 }
 """
 
+SUMS = """
+define float @square(float %x) {
+  %product = fmul float %x, %x
+  ret float %product
+}
+define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) {
+entry:
+  br label %outer
+outer:
+  %j = phi i32 [ 0, %entry ], [ %j.next, %latch ]
+  %pair = load <2 x float>, ptr addrspace(1) %p
+  br label %inner
+inner:
+  %i = phi i32 [ 0, %outer ], [ %i.next, %inner ]
+  %twice = fadd <2 x float> %pair, %pair
+  %a = call float @square(float 2.0)
+  %b = call float @square(float %a)
+  %i.next = add i32 %i, 1
+  %again = icmp slt i32 %i.next, 6
+  br i1 %again, label %inner, label %latch
+latch:
+  store float %b, ptr addrspace(1) %p
+  %j.next = add i32 %j, 1
+  %more = icmp slt i32 %j.next, %n
+  br i1 %more, label %outer, label %done
+done:
+  ret void
+}
+"""
+
 CASES = {
-    "divergent_barriers": (BARRIERS, "divergent_barrier", {("%apart:0", "%together"), ("%deeper:0", "%together")}),
+    "arithmetic_intensity": (SUMS, "intensity", {("k", 24.0, 12.0, 2.0, 1)}),
+    "divergent_barriers": (BARRIERS, "divergent_barrier", {("%apart:0", "%together"), ("%entry:0", "%together")}),
     "uncoalesced_accesses": (ACCESSES, "uncoalesced", {("%transposed", 0, 4), ("%loop:2", 16, 4)}),
     "invariant_loads": (
         LOOP,
@@ -130,13 +165,67 @@ CASES = {
     "dynamic_private_arrays": (ARRAYS, "dynamic_array", {("%stack", "[8 x i32]", 2, 1)}),
     "loop_divisions": (LOOP, "loop_division", {("%by_n", 1, "%n", "invariant"), ("%by_i", 1, "%i", "varying")}),
 }
+ANALYSES = [EXAMPLES / f"{name}.dl" for name in CASES]
 
 
 @pytest.mark.parametrize("engine", ["embedded", "souffle"])
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.dl")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", ANALYSES, ids=lambda path: path.stem)
 def test_example(path, engine):
     if engine == "souffle" and not shutil.which("souffle"):
         pytest.skip("souffle is not installed")
     ir, relation, expected = CASES[path.stem]
     assert rows(analyze_snippet(DECLARATIONS + ir, path, engine=engine), relation) == expected
     assert f"| `{path.name}` | `{relation}` |" in (EXAMPLES / "README.md").read_text()
+    assert len(re.findall(r"(?m)^ *[^/\s]", path.read_text())) < 20
+
+
+SHADER = """#version 450
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Data { float scale; float at[]; } data;
+layout(push_constant) uniform Sizes { int rows; } sizes;
+void wait() { barrier(); }
+void main() {
+    int x = int(gl_LocalInvocationID.x), rows = sizes.rows, three = 3;
+    float stack[8];
+    for (int i = 0; i < 8; i++) {
+        stack[i] = data.scale;
+        data.at[4 * x + i / rows + i / three] = float(double(stack[x % 8]) * 0.1LF);
+    }
+    if (x < rows) wait();
+}"""
+
+
+@needs_glslang
+@needs_spirv_tools
+@pytest.mark.parametrize("prepare", [bytes, optimize])
+def test_a_raw_shader_and_an_optimized_one_have_the_same_rows(prepare):
+    run = analyze_snippet(prepare(compile_glsl(SHADER, "comp")), ANALYSES, suffix=".spv")
+    assert len(rows(run, "divergent_barrier")) == 1
+    assert rows(run, "uncoalesced", "stride", "bytes") == {(16, 4)}
+    assert rows(run, "invariant_load", "space", "obstacle") == {("global", "none")}
+    assert ["OpFMul" in text for _, text in rows(run, "crept_in")] == [True]
+    assert rows(run, "dynamic_array", "places", "divergent_places") == {(1, 1)}
+    assert [(depth, kind) for _, depth, _, kind in rows(run, "loop_division")] == [(1, "invariant")]
+    assert rows(run, "intensity", "flops", "bytes", "uncounted") == {(8.0, 64.0, 0)}
+
+
+def selected(ir, *options):
+    if not shutil.which("llc-22"):
+        pytest.skip("needs llc-22")
+    return subprocess.run(["llc-22", *options, "-o", "-"], input=ir, capture_output=True, text=True, check=True).stdout
+
+
+def test_machine_code():
+    text = selected(DECLARATIONS + BARRIERS + LOOP.replace("@k", "@l"), "-mcpu=gfx90a", "-stop-after=finalize-isel")
+    run = analyze_snippet(text, ANALYSES, suffix=".mir")
+    assert ("k",) in rows(run, "divergent_barrier", "function")
+    assert rows(run, "invariant_load", "function", "space", "obstacle") == {("l", "global", "a store")}
+
+
+def test_ptx():
+    ir = (ACCESSES + LOOP.replace("@k", "@l")).replace("amdgpu_kernel", "ptx_kernel")
+    text = selected(ir.replace("amdgcn.workitem.id", "nvvm.read.ptx.sreg.tid"), "-mtriple=nvptx64", "-mcpu=sm_80", "-O0")
+    run = analyze_snippet(text, ANALYSES, suffix=".ptx")
+    assert rows(run, "uncoalesced", "stride", "bytes") == {(16, 4), (0, 4)}
+    assert ("global", "a store") in rows(run, "invariant_load", "space", "obstacle")
+    assert ("invariant",) in rows(run, "loop_division", "kind")

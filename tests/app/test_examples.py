@@ -165,7 +165,7 @@ CASES = {
     "dynamic_private_arrays": (ARRAYS, "dynamic_array", {("%stack", "[8 x i32]", 2, 1)}),
     "loop_divisions": (LOOP, "loop_division", {("%by_n", 1, "%n", "invariant"), ("%by_i", 1, "%i", "varying")}),
 }
-ANALYSES = [EXAMPLES / f"{name}.dl" for name in CASES]
+ANALYSES = sorted(path for path in EXAMPLES.glob("*.dl") if "rewrite_" not in path.read_text())
 
 
 @pytest.mark.parametrize("engine", ["embedded", "souffle"])
@@ -202,11 +202,15 @@ def test_a_raw_shader_and_an_optimized_one_have_the_same_rows(prepare):
     run = analyze_snippet(prepare(compile_glsl(SHADER, "comp")), ANALYSES, suffix=".spv")
     assert len(rows(run, "divergent_barrier")) == 1
     assert rows(run, "uncoalesced", "stride", "bytes") == {(16, 4)}
-    assert rows(run, "invariant_load", "space", "obstacle") == {("global", "none")}
+    assert rows(run, "invariant_load", "space", "obstacle") == {("global", "a store")}
     assert ["OpFMul" in text for _, text in rows(run, "crept_in")] == [True]
     assert rows(run, "dynamic_array", "places", "divergent_places") == {(1, 1)}
     assert [(depth, kind) for _, depth, _, kind in rows(run, "loop_division")] == [(1, "invariant")]
     assert rows(run, "intensity", "flops", "bytes", "uncounted") == {(8.0, 64.0, 0)}
+
+
+# With no value that a back end would drop as unused.
+LIVE_LOOP = LOOP.replace("@k", "@l").replace("%by_n, 3", "%by_n, %by_i")
 
 
 def selected(ir, *options):
@@ -216,15 +220,17 @@ def selected(ir, *options):
 
 
 def test_machine_code():
-    text = selected(DECLARATIONS + BARRIERS + LOOP.replace("@k", "@l"), "-mcpu=gfx90a", "-stop-after=finalize-isel")
+    text = selected(DECLARATIONS + BARRIERS + LIVE_LOOP, "-mcpu=gfx90a", "-stop-after=finalize-isel")
     run = analyze_snippet(text, ANALYSES, suffix=".mir")
     assert ("k",) in rows(run, "divergent_barrier", "function")
     assert rows(run, "invariant_load", "function", "space", "obstacle") == {("l", "global", "a store")}
 
 
 def test_ptx():
-    ir = (ACCESSES + LOOP.replace("@k", "@l")).replace("amdgpu_kernel", "ptx_kernel")
-    text = selected(ir.replace("amdgcn.workitem.id", "nvvm.read.ptx.sreg.tid"), "-mtriple=nvptx64", "-mcpu=sm_80", "-O0")
+    ir = (ACCESSES.replace("float 0.0", "float %transposed") + LIVE_LOOP).replace("amdgpu_kernel", "ptx_kernel")
+    text = selected(
+        ir.replace("amdgcn.workitem.id", "nvvm.read.ptx.sreg.tid"), "-mtriple=nvptx64", "-mcpu=sm_80", "-O0"
+    )
     run = analyze_snippet(text, ANALYSES, suffix=".ptx")
     assert rows(run, "uncoalesced", "stride", "bytes") == {(16, 4), (0, 4)}
     assert ("global", "a store") in rows(run, "invariant_load", "space", "obstacle")

@@ -9,8 +9,8 @@ from operator import attrgetter
 
 from warplog.extract.numbering import Numbering
 from warplog.extract.tables import TableBuilder, fits_word
-from warplog.ir.details import NO_DETAIL, UNKNOWN_SIZE, Builtin, Detail, Index, Touch, ValueDetail
-from warplog.ir.model import Value
+from warplog.ir.details import NO_DETAIL, UNKNOWN_SIZE, Builtin, Detail, Index, Touch
+from warplog.ir.model import Value, ValueDetail
 from warplog.ir.operations import Operation
 
 Row = tuple[int | float | str, ...]
@@ -24,6 +24,8 @@ _OF_OPERATIONS = [
 _OF_VALUES = """float_constant wide_constant constant_element constant_address global_variable global_initializer
     specialization_constant specialization_default value_bounds value_builtin""".split()
 _OF_RESULT = -1
+# No memory is this large, and rules can add such distances without overflow.
+_FARTHEST = 2**48
 
 
 def export_details(numbering: Numbering, out: TableBuilder) -> None:
@@ -78,13 +80,13 @@ def _builtin(builtin: Builtin) -> Row:
 
 def _distance(offset: int | None, indices: Sequence[Index] = ()) -> tuple[int, int]:
     """The offset, and 1 if it is known."""
-    if offset is None or not all(map(fits_word, (offset, *(each.stride for each in indices)))):
+    if offset is None or any(abs(amount) > _FARTHEST for amount in (offset, *(each.stride for each in indices))):
         return 0, 0
     return offset, 1
 
 
 def _size(amount: int) -> int:
-    return amount if fits_word(amount) else UNKNOWN_SIZE
+    return amount if amount <= _FARTHEST else UNKNOWN_SIZE
 
 
 def _touch_facts(touches: Sequence[Touch]) -> Iterator[Fact]:

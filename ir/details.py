@@ -1,16 +1,11 @@
-"""What an operation or a value means, beyond what passes and writers need. Its words are those of `vocabulary.py`.
+"""What an operation means, beyond what passes and writers need. Its words are those of `vocabulary.py`.
 
 A `position` counts an instruction's operands from 0. All of it is optional: what a reader leaves out is not known.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from warplog.ir.types import Space
-
-if TYPE_CHECKING:
-    from warplog.ir.model import Value
 
 UNKNOWN_SIZE = -1
 
@@ -98,31 +93,3 @@ class Detail(NamedTuple):
 
 
 NO_DETAIL = Detail()
-
-
-class Variable(NamedTuple):
-    space: Space
-    bytes: int
-    """0 if the launch gives the size."""
-    initializer: Value | None = None
-
-
-class ValueDetail(NamedTuple):
-    """Of a constant, a global or an argument. The values that it names get facts too, though nothing reads them."""
-
-    real: float | None = None
-    elements: tuple[Value, ...] = ()
-    base: Value | None = None
-    """A constant address lies `offset` bytes past this one; None is a distance that is not known."""
-    offset: int | None = 0
-    variable: Variable | None = None
-    specialization: int | None = None
-    """The id of a specialization constant, or -1 if it is computed from others. It has no `literal`."""
-    default: Value | None = None
-    """The plain constant that it is unless the application says otherwise."""
-    bounds: tuple[int, int] | None = None
-    builtins: tuple[Builtin, ...] = ()
-
-    def parts(self) -> list[Value]:
-        others = (self.base, self.default, self.variable.initializer if self.variable else None)
-        return [*self.elements, *filter(None, others)]

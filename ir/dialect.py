@@ -9,6 +9,10 @@ from warplog.ir.model import Block, Function, Instruction, Value
 from warplog.ir.types import Type
 
 
+class Inexpressible(Exception):
+    """What is asked for has types that do not fit, or that the module cannot compute with."""
+
+
 class Dialect(Protocol):
     """Makes new instructions for one module. The caller places them; the writer names their results."""
 
@@ -16,11 +20,27 @@ class Dialect(Protocol):
     def declares_structure(self) -> bool:
         """Whether headers must name their `merge` and `continue_target` blocks."""
 
+    @property
+    def has_poison(self) -> bool:
+        """Whether a value can be poison, which spoils all that is computed from it."""
+
     def boolean(self) -> Type: ...
 
     def integer(self, bits: int) -> Type: ...
 
     def constant(self, type_: Type, literal: int) -> Value: ...
+
+    def number(self, type_: Type, literal: int | float) -> Value:
+        """An integer, a boolean or a float, in every element if `type_` is a vector. May raise `Inexpressible`."""
+
+    def booleans_for(self, type_: Type) -> Type:
+        """What comparing two values of `type_` gives."""
+
+    def compute(self, opcode: str, type_: Type, operands: Sequence[Value], predicate: str = "") -> list[Instruction]:
+        """Any arithmetic, comparison, select or cast of numbers, with no flags. The last instruction gives a `type_`.
+
+        May raise `Inexpressible`.
+        """
 
     def zero(self, type_: Type) -> Value:
         """A defined filler, where an undefined one could be read."""

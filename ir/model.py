@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from warplog.ir.details import ValueDetail
+from warplog.ir.details import Builtin
 from warplog.ir.operations import Operation
-from warplog.ir.types import Type
+from warplog.ir.types import Space, Type
 
 
 class ValueKind(StrEnum):
@@ -30,6 +30,34 @@ class Unit:
 
     name: str
     weight: int
+
+
+class Variable(NamedTuple):
+    space: Space
+    bytes: int
+    """0 if the launch gives the size."""
+    initializer: Value | None = None
+
+
+class ValueDetail(NamedTuple):
+    """Of a constant, a global or an argument. The values that it names get facts too, though nothing reads them."""
+
+    real: float | None = None
+    elements: tuple[Value, ...] = ()
+    base: Value | None = None
+    """A constant address lies `offset` bytes past this one; None is a distance that is not known."""
+    offset: int | None = 0
+    variable: Variable | None = None
+    specialization: int | None = None
+    """The id of a specialization constant, or -1 if it is computed from others. It has no `literal`."""
+    default: Value | None = None
+    """The plain constant that it is unless the application says otherwise."""
+    bounds: tuple[int, int] | None = None
+    builtins: tuple[Builtin, ...] = ()
+
+    def parts(self) -> list[Value]:
+        others = (self.base, self.default, self.variable.initializer if self.variable else None)
+        return [*self.elements, *filter(None, others)]
 
 
 @dataclass(eq=False, slots=True)

@@ -14,10 +14,12 @@ from warplog.transforms.cse import cse
 from warplog.transforms.dce import dce
 from warplog.transforms.remat import remat
 from warplog.transforms.results import Reading
+from warplog.transforms.rewrite import has_rules, rewrite
 from warplog.transforms.shuffles import shuffles
 from warplog.transforms.structurize import structurize
 
 PASSES: dict[str, Callable[[Context], Reading[None]]] = {
+    "rewrite": rewrite,
     "structurize": structurize,
     "cse": cse,
     "remat": remat,
@@ -25,7 +27,7 @@ PASSES: dict[str, Callable[[Context], Reading[None]]] = {
     "shuffles": shuffles,
     "dce": dce,
 }
-DEFAULT_PASSES = ("structurize", "cse", "remat", "dce")
+DEFAULT_PASSES = ("rewrite", "structurize", "cse", "remat", "dce")
 # The user asks for what these do, whatever it costs.
 NEVER_UNDONE = frozenset({"rewrite", "structurize"})
 # These run only on request, so it is enough that they lose nothing.
@@ -38,6 +40,7 @@ _VIOLATIONS = {
 
 def stages(context: Context, names: Sequence[str]) -> list[Reading[None]]:
     """To be run in order. Raises `IRError`, as they do, rather than leave an invalid module."""
+    names = [name for name in names if name != "rewrite" or has_rules(context.program)]
     if not names:
         return []
     for function in context.module.functions:

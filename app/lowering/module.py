@@ -59,8 +59,8 @@ def lower(
 ) -> Lowered:
     """Rewrite the LLVM or SPIR-V module at `path`. Nothing is written until `write` is called on the result.
 
-    `passes` are names in a list or between commas; the default is `structurize,cse,remat,dce`. The files in `rules`
-    may add to the hooks that steer them. `max_registers` is the budget of `remat`, in vector registers. Kernels are
+    `passes` are names in a list or between commas; the default is `rewrite,structurize,cse,remat,dce`. The files in
+    `rules` may add to their hooks. `max_registers` is the budget of `remat`, in vector registers. Kernels are
     compiled where there is a back end, and each keeps only a version that gains; `measure=False` compiles nothing, and
     `measure=True` refuses a module with no back end. `target` names the
     processor, such as `gfx942` or `sm_90`, where the module does not, and the launch is given as for `analyze`. An
@@ -247,7 +247,7 @@ class Lowered:
 
     @property
     def plan(self) -> pd.DataFrame:
-        """What `remat` did: each action, its value, its blocks, and the vector registers that it frees there."""
+        """What `rewrite` and `remat` did: each action, its value, its blocks, and the vector registers it frees."""
         return self._frame("plan")
 
     @property

@@ -1,10 +1,12 @@
 """Makes new LLVM instructions by spelling them, so that they get the same effects and signatures as parsed ones."""
 
+import struct
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warplog.ir.dialect import Steering
+from warplog.ir.dialect import Inexpressible, Steering
 from warplog.ir.errors import IRError
+from warplog.ir.llvm.constants import Constants
 from warplog.ir.llvm.disguises import undisguised, without_debug_information
 from warplog.ir.llvm.effects import ALIAS_METADATA
 from warplog.ir.llvm.header import Header
@@ -19,8 +21,19 @@ from warplog.ir.operations import Effect
 from warplog.ir.types import Type, TypeKind
 
 
+def _float_text(type_: Type, literal: float) -> str:
+    """Rounded to the type. A float is written as the double of the same value."""
+    if type_.name == "half":
+        return f"0xH{struct.pack('>e', literal).hex().upper()}"
+    if type_.name not in ("float", "double"):
+        raise Inexpressible(f"a literal cannot be a {type_.name}")
+    rounded = struct.unpack("f", struct.pack("f", literal))[0] if type_.name == "float" else literal
+    return f"0x{struct.pack('>d', rounded).hex().upper()}"
+
+
 class LLVMDialect:
     declares_structure = False
+    has_poison = True
 
     def __init__(self, parser: ShapeParser) -> None:
         self.parser = parser
@@ -43,6 +56,24 @@ class LLVMDialect:
             return self.types.constant(type_, "true" if literal else "false")
         half = 1 << type_.bits - 1
         return self.types.constant(type_, str((literal + half) % (2 * half) - half))
+
+    def number(self, type_: Type, literal: int | float) -> Value:
+        element = type_.scalar
+        text = self.constant(element, literal).name if isinstance(literal, int) else _float_text(element, literal)
+        made = self.types.constant(type_, f"splat ({element.name} {text})" if type_.count else text)
+        Constants(self.parser.outline).describe_new()
+        return made
+
+    def booleans_for(self, type_: Type) -> Type:
+        return self.types.vector_like(type_, self.boolean())
+
+    def compute(self, opcode: str, type_: Type, operands: Sequence[Value], predicate: str = "") -> list[Instruction]:
+        if opcode == "select":
+            if not self.allows_phi(type_):
+                raise Inexpressible(f"a {type_.name} cannot be selected")
+            return [self.select(*operands)]
+        ending = ", $" if len(operands) == 2 else "" if opcode == "fneg" else f" to {type_.name}"
+        return [self.build(f"$ = {f'{opcode} {predicate}'.strip()} {operands[0].type.name} ${ending}", operands)]
 
     def zero(self, type_: Type) -> Value:
         if type_.kind in (TypeKind.BOOL, TypeKind.INT):

@@ -5,12 +5,12 @@ import struct
 from collections.abc import Sequence
 from functools import cached_property
 
-from warplog.ir.details import UNKNOWN_SIZE, Index, Step, ValueDetail, Variable
+from warplog.ir.details import UNKNOWN_SIZE, Index, Step
 from warplog.ir.llvm.callees.spirv import builtins_in
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.tokens import FLAGS, NAME, Tokens
 from warplog.ir.llvm.types import TypeTable
-from warplog.ir.model import Value, ValueKind
+from warplog.ir.model import Value, ValueDetail, ValueKind, Variable
 from warplog.ir.types import UNKNOWN_OFFSET, Space, Type, TypeKind
 
 # The elements of a larger table get no facts, unless it holds addresses.

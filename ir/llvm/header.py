@@ -4,14 +4,13 @@ import re
 from math import prod
 from typing import NamedTuple
 
-from warplog.ir.details import ValueDetail
 from warplog.ir.llvm.constants import signed_bounds
 from warplog.ir.llvm.disguises import undisguised
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.targets import KERNEL_CONVENTIONS, SHADER_CONVENTIONS, target_of
 from warplog.ir.llvm.tokens import DISGUISED_ATTRIBUTE, Tokens, function_name
 from warplog.ir.llvm.types import starts_type
-from warplog.ir.model import Function, Launch, Value, ValueKind
+from warplog.ir.model import Function, Launch, Value, ValueDetail, ValueKind
 
 # With these linkages, a call may end up in another module's definition.
 _REPLACEABLE = frozenset({"weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"})
@@ -93,7 +92,8 @@ def name_processor(function: Function, outline: Outline, processor: str) -> None
 
 def _argument(tokens: Tokens, outline: Outline, is_shader: bool) -> Value:
     type_ = outline.types.read(tokens)
-    attributes, bounds = [], None
+    attributes: list[str] = []
+    bounds = None
     while (word := tokens.peek())[0] != "%":
         start = tokens.at
         tokens.skip()

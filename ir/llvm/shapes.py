@@ -19,7 +19,6 @@ from warplog.ir.llvm.tokens import DISGUISED_INTRINSIC, FLAGS, SLOT, Tokens, fun
 from warplog.ir.llvm.types import starts_type
 from warplog.ir.model import Value
 from warplog.ir.operations import Effect, Operation, Trait
-from warplog.ir.ptx.inline import behaviour_of
 from warplog.ir.types import Space, Type, TypeKind
 
 # With any other flag, a floating-point result may depend on where it is computed.
@@ -384,7 +383,7 @@ class _Line:
         # An argument that is metadata may be no operand.
         holes = self.operands if len(self.operands) == len(arguments) else []
         passed = [
-            Argument(type_, hole.constant and hole.constant.literal, _aligned_to(attributes))
+            Argument(type_, hole.constant.literal if hole.constant else None, _aligned_to(attributes))
             for (type_, attributes), hole in zip(arguments, holes, strict=False)
         ]
         site = self.outline.attributes_in(tokens.words[tokens.at :])
@@ -395,9 +394,11 @@ class _Line:
         architecture = self.outline.architecture
         if constraints is not None:
             self.opcode, self.traits = "asm", asm_traits(architecture, constraints)
-            literals = tuple(each.literal for each in passed)
-            if architecture.startswith("nvptx") and (known := behaviour_of(template, constraints, literals)):
-                self.effects, self.traits, self.detail = known
+            if architecture.startswith("nvptx"):
+                from warplog.ir.ptx.inline import behaviour_of
+
+                if known := behaviour_of(template, constraints, tuple(each.literal for each in passed)):
+                    self.effects, self.traits, self.detail = known
             elif architecture == "amdgcn":
                 self.detail = assembly_detail(template, constraints)
         else:

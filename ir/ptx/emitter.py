@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from warplog.ir import details
-from warplog.ir.details import Detail, Index, Step, ValueDetail
-from warplog.ir.model import Block, Instruction, Location, Value, ValueKind
+from warplog.ir.details import Detail, Index, Step
+from warplog.ir.model import Block, Instruction, Location, Value, ValueDetail, ValueKind
 from warplog.ir.operations import Effect, Operation, Trait
 from warplog.ir.ptx import types
 from warplog.ir.ptx.constants import quoted

@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import cache
 from math import copysign, inf
 
-from warplog.ir.details import ValueDetail
-from warplog.ir.model import Value, ValueKind
+from warplog.ir.model import Value, ValueDetail, ValueKind
 from warplog.ir.ptx.constants import signed
 from warplog.ir.ptx.syntax import Real
 from warplog.ir.types import Space, Type, TypeKind

@@ -1,10 +1,12 @@
 """The SPIR-V dialect: new instructions for transforms."""
 
+import struct
 from collections.abc import Sequence
 from typing import cast
 
+from warplog.ir.dialect import Inexpressible
 from warplog.ir.errors import IRError
-from warplog.ir.model import Block, Function, Instruction, Value, ValueKind
+from warplog.ir.model import Block, Function, Instruction, Value, ValueDetail, ValueKind
 from warplog.ir.module import Module
 from warplog.ir.operations import Operation
 from warplog.ir.spirv.binary import instruction
@@ -13,8 +15,8 @@ from warplog.ir.spirv.grammar import OP
 from warplog.ir.spirv.semantics import core_meaning
 from warplog.ir.spirv.source import Body, Positions
 from warplog.ir.spirv.templates import BRANCH, JUMP, PHI, SWITCH, Template
-from warplog.ir.spirv.types import declared
-from warplog.ir.spirv.writer import write
+from warplog.ir.spirv.types import Declared, declared
+from warplog.ir.spirv.writer import FLOAT_FORMS, write
 from warplog.ir.types import Type, TypeKind
 
 _COMPARISONS = {
@@ -29,17 +31,22 @@ _COMPARISONS = {
     "ugt": "UGreaterThan",
     "uge": "UGreaterThanEqual",
 }
-_INTEGER = {
-    "add": "IAdd",
-    "sub": "ISub",
-    "mul": "IMul",
-    "and": "BitwiseAnd",
-    "or": "BitwiseOr",
-    "xor": "BitwiseXor",
-    "shl": "ShiftLeftLogical",
-    "lshr": "ShiftRightLogical",
-    "ashr": "ShiftRightArithmetic",
+_ARITHMETIC = {
+    **{"add": "IAdd", "sub": "ISub", "mul": "IMul", "udiv": "UDiv", "sdiv": "SDiv", "urem": "UMod", "srem": "SRem"},
+    **{"and": "BitwiseAnd", "or": "BitwiseOr", "xor": "BitwiseXor", "select": "Select", "bitcast": "Bitcast"},
+    **{"shl": "ShiftLeftLogical", "lshr": "ShiftRightLogical", "ashr": "ShiftRightArithmetic"},
+    **{"fadd": "FAdd", "fsub": "FSub", "fmul": "FMul", "fdiv": "FDiv", "frem": "FRem", "fneg": "FNegate"},
+    **{"trunc": "UConvert", "zext": "UConvert", "sext": "SConvert", "fptrunc": "FConvert", "fpext": "FConvert"},
+    **{"fptoui": "ConvertFToU", "fptosi": "ConvertFToS", "uitofp": "ConvertUToF", "sitofp": "ConvertSToF"},
 }
+_FLOAT_COMPARISONS = {
+    f"{order[0].lower()}{test}": f"F{order}{_COMPARISONS.get(test, _COMPARISONS.get(f's{test}', ''))[1:]}"
+    for order in ("Ord", "Unord")
+    for test in ("eq", "ne", "lt", "le", "gt", "ge")
+}
+# These give only an unsigned type; and these take only the type that they give.
+_UNSIGNED = frozenset({"UDiv", "UMod", "UConvert", "ConvertFToU"})
+_OF_ONE_TYPE = frozenset({"UDiv", "UMod", "Select"})
 _LOGICAL = {"and": "LogicalAnd", "or": "LogicalOr", "xor": "LogicalNotEqual", "eq": "LogicalEqual"}
 _LOGICAL["ne"] = _LOGICAL["xor"]
 
@@ -47,11 +54,15 @@ _LOGICAL["ne"] = _LOGICAL["xor"]
 class Builder:
     """New types and constants cost nothing until they are used: the writer declares those that it meets."""
 
+    has_poison = False
+
     def __init__(self, declarations: Declarations, positions: Positions) -> None:
         self._declarations = declarations
         self._positions = positions
         self._operations: dict[tuple[object, ...], Operation] = {}
         self._fillers: dict[tuple[Type, ValueKind], Value] = {}
+        self._numbers: dict[tuple[Type, str], Value] = {}
+        self._vectors: dict[tuple[Type, int], Type] = {}
 
     @property
     def declares_structure(self) -> bool:
@@ -66,6 +77,64 @@ class Builder:
 
     def constant(self, type_: Type, literal: int) -> Value:
         return self._declarations.constant(type_, literal)
+
+    def number(self, type_: Type, literal: int | float) -> Value:
+        self._require_arithmetic(type_)
+        if isinstance(literal, int) and not type_.count:
+            return self.constant(type_, literal)
+        if type_.count:
+            detail = ValueDetail(elements=(self.number(type_.scalar, literal),) * type_.count)
+        else:
+            form = FLOAT_FORMS[type_.bits]
+            detail = ValueDetail(real=struct.unpack(form, struct.pack(form, literal))[0])
+        made = Value(repr(literal), type_, ValueKind.CONSTANT, detail=detail)
+        return self._numbers.setdefault((type_, made.name), made)
+
+    def booleans_for(self, type_: Type) -> Type:
+        return self._shaped(self.boolean(), type_)
+
+    def compute(self, opcode: str, type_: Type, operands: Sequence[Value], predicate: str = "") -> list[Instruction]:
+        for each in (type_, *(operand.type for operand in operands)):
+            self._require_arithmetic(each)
+        first = operands[0]
+        if first.type.scalar.kind is TypeKind.BOOL and opcode != "select":
+            if name := _LOGICAL.get(predicate or opcode):
+                return [self._make(name, type_, list(operands))]
+            kind = float if type_.scalar.kind is TypeKind.FLOAT else int
+            choices = (self.number(type_, kind(each)) for each in (-1 if opcode[0] == "s" else 1, 0))
+            return [self.select(first, *choices)]
+        if opcode == "trunc" and type_.scalar.kind is TypeKind.BOOL:
+            lowest = self.binary("and", first, self.number(first.type, 1))
+            return [lowest, self._make("INotEqual", type_, [lowest.result, self.number(first.type, 0)])]
+        name = {"icmp": _COMPARISONS, "fcmp": _FLOAT_COMPARISONS}.get(opcode, _ARITHMETIC)[predicate or opcode]
+        own = self._shaped(self.integer(type_.scalar.bits), type_) if name in _UNSIGNED else type_
+        made: list[Instruction] = []
+
+        def retyped(value: Value, wanted: Type) -> Value:
+            if value.type is wanted or value.type.scalar.kind is not TypeKind.INT:
+                return value
+            made.append(self._make("Bitcast", wanted, [value]))
+            return made[-1].result
+
+        given = [retyped(each, own) if name in _OF_ONE_TYPE else each for each in operands]
+        made.append(self.select(*given) if name == "Select" else self._make(name, own, given))
+        retyped(made[-1].result, type_)
+        return made
+
+    def _require_arithmetic(self, type_: Type) -> None:
+        is_encoded = type_.scalar.kind is TypeKind.FLOAT and len(declared(type_.scalar).words) > 3
+        if is_encoded or not self.allows_phi(type_):
+            raise Inexpressible(f"the module's capabilities allow no arithmetic on a {type_.name}")
+
+    def _shaped(self, element: Type, like: Type) -> Type:
+        """`element`, or a vector of it if `like` is one."""
+        if like.kind is not TypeKind.VECTOR:
+            return element
+        if number := declared(element).words[1]:
+            return self._declarations.types.find("TypeVector", number, like.count)
+        native = Declared(instruction(OP["TypeVector"], 0, 0, like.count), allows_phi=True, has_null=True)
+        made = Type(f"%v{like.count}{element.name[1:]}", like.kind, element=element, count=like.count, native=native)
+        return self._vectors.setdefault((element, like.count), made)
 
     def zero(self, type_: Type) -> Value:
         if type_.kind in (TypeKind.INT, TypeKind.BOOL):
@@ -105,7 +174,7 @@ class Builder:
         return self._make(names[predicate], self.boolean(), [left, right])
 
     def binary(self, opcode: str, left: Value, right: Value) -> Instruction:
-        names = _LOGICAL if left.type.scalar.kind is TypeKind.BOOL else _INTEGER
+        names = _LOGICAL if left.type.scalar.kind is TypeKind.BOOL else _ARITHMETIC
         return self._make(names[opcode], left.type, [left, right])
 
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Instruction:

@@ -2,8 +2,8 @@
 
 import struct
 
-from warplog.ir.details import UNKNOWN_SIZE, Builtin, ValueDetail, Variable
-from warplog.ir.model import Value, ValueKind
+from warplog.ir.details import UNKNOWN_SIZE, Builtin
+from warplog.ir.model import Value, ValueDetail, ValueKind, Variable
 from warplog.ir.spirv.addresses import CHAINS, follow
 from warplog.ir.spirv.binary import join_number, signed
 from warplog.ir.spirv.declarations import VARIABLES, Declarations

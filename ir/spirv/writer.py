@@ -1,5 +1,6 @@
 """The model to SPIR-V. Whatever no transform has touched comes out word for word."""
 
+import struct
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -23,6 +24,7 @@ _NON_UNIFORM = instruction(OP["Decorate"], 0, number_of("Decoration", "NonUnifor
 _LEADING = frozenset({OP["Label"], OP["Phi"], OP["Variable"], OP["UntypedVariableKHR"]})
 _CHOICES = frozenset({OP["BranchConditional"], OP["Switch"]})
 _FLOW = _CHOICES | {OP["Label"], OP["Branch"], OP["SelectionMerge"], OP["LoopMerge"]}
+FLOAT_FORMS = {16: ">e", 32: ">f", 64: ">d"}
 
 Row = tuple[Words, Instruction | None]
 """Words, and the instruction whose position in the source they have."""
@@ -122,8 +124,9 @@ class _Writer:
     def _type(self, type_: Type) -> int:
         words = declared(type_).words
         if not words[1] and type_ not in self._ids:
+            operands = (self._type(type_.element), *words[3:]) if type_.element else words[2:]
             self._ids[type_] = self._fresh()
-            self._globals.append((words[0], self._ids[type_], *words[2:]))
+            self._globals.append((words[0], self._ids[type_], *operands))
             needs = ARITHMETIC_CAPABILITIES.get((type_.kind, type_.bits))
             if needs and needs not in self._declarations.capabilities:
                 self._capabilities.append(instruction(OP["Capability"], number_of("Capability", needs)))
@@ -142,6 +145,11 @@ class _Writer:
         head = self._type(value.type), self._ids[value]
         if value.kind is ValueKind.UNDEFINED:
             words = instruction(OP["Undef"], *head)
+        elif value.detail and value.detail.elements:
+            words = instruction(OP["ConstantComposite"], *head, *map(self._value, value.detail.elements))
+        elif value.detail and value.detail.real is not None:
+            bits = int.from_bytes(struct.pack(FLOAT_FORMS[value.type.bits], value.detail.real))
+            words = instruction(OP["Constant"], *head, *split_number(bits, value.type.bits, False))
         elif value.literal is None:
             words = instruction(OP["ConstantNull"], *head)
         elif value.type.kind is TypeKind.BOOL:

@@ -8,15 +8,15 @@ from warplog.rules.program import shipped
 from warplog.transforms.pipeline import stages
 
 
-def drive(*jobs, engine=None):
+def drive(*jobs, engine=None, program=None):
     """One after the other. Gives what the last returns."""
-    driver = Driver(shipped(), engine)
+    driver = Driver(program or shipped(), engine)
     with patch.object(sessions, "is_supervised", lambda: True):
         return [driver.run(job) for job in jobs][-1]
 
 
 def run_passes(context, names):
-    drive(*stages(context, names))
+    drive(*stages(context, names), program=context.program)
 
 
 def rows_of(context, relation):

@@ -40,7 +40,8 @@ def lower(
         typer.Option(
             "--passes",
             metavar="A,B",
-            help="Any of structurize, cse, remat, allocas, shuffles and dce. Default: structurize,cse,remat,dce.",
+            help="Any of rewrite, structurize, cse, remat, allocas, shuffles and dce. "
+            "Default: rewrite,structurize,cse,remat,dce.",
         ),
     ] = None,
     emit: Annotated[
@@ -59,7 +60,7 @@ def lower(
     measure: Annotated[
         bool, typer.Option("--measure", help="Refuse what no back end can compile; as CSV or JSON, print its counts.")
     ] = False,
-    plan: Annotated[bool, typer.Option("--plan", help="Print what remat did to each value.")] = False,
+    plan: Annotated[bool, typer.Option("--plan", help="Print what rewrite and remat did to each value.")] = False,
     rules: options.Rules = None,
     jobs: options.Jobs = 1,
     timeout: options.Timeout = None,

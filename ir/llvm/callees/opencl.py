@@ -161,7 +161,7 @@ def _atomic(operation: str, parameters: str, is_explicit: bool, site: Site) -> D
     if operation in ("store", "exchange", "compare_exchange") and len(site.arguments) > 1 + is_explicit + has_scope:
         touch = touch._replace(stored=orders)
     halves = update(touch)
-    touches = halves[:1] if operation == "load" else halves[1:] if operation == "store" else halves
+    touches: tuple[Touch, ...] = halves[:1] if operation == "load" else halves[1:] if operation == "store" else halves
     if is_c11 and operation == "compare_exchange":
         touches += update(Touch(1, "read", touch.bytes, touch.align))
     return Detail(touches=touches, atomic=Atomic(operation, ordering if is_c11 else "relaxed", scope))

@@ -58,8 +58,7 @@ class Table:
 
     def find(self, name: str) -> Known | None:
         for pattern, entry in self._entries.items():
-            # Most patterns start with plain letters, and are then compiled only for a name that can match.
-            if pattern[:2].isalpha() and "|" not in pattern and pattern[0] != name[:1]:
+            if not _may_match(pattern, name):
                 continue
             if found := re.match(rf"(?:{pattern})(?=\.|$)", name):
                 if isinstance(entry, str):
@@ -67,6 +66,12 @@ class Table:
                 opcode, describe = entry
                 return Known(opcode, lambda site: describe(site, found))  # noqa: B023 - the loop ends here
         return None
+
+
+def _may_match(pattern: str, name: str) -> bool:
+    """Compiling all the patterns would take longer than reading a small module."""
+    alternatives = re.sub(r"\([^()]*\)", "()", pattern).split("|")
+    return any(name.startswith(re.split(r"\w?[?*]|\W", each)[0]) for each in alternatives)
 
 
 def same_names(names: str) -> dict[str, str]:

@@ -68,6 +68,13 @@ def test_indices_have_strides_and_unknown_sizes_say_so():
     assert rows(run, "inexact_address") == {("%b",)} and rows(run, "flag") == {("%a", "inbounds")}
 
 
+def test_a_distance_that_could_overflow_is_not_folded():
+    run = kernel("""%a = getelementptr i32, ptr addrspace(1) %g, i64 -9223372036854775808
+        %b = getelementptr [4611686018427387904 x i8], ptr addrspace(1) %g, i64 3""")
+    assert rows(run, "address_base", "offset") == {(0,)} and rows(run, "inexact_address") == {("%b",)}
+    assert rows(run, "address_index") == {("%a", 1, "-9223372036854775808", 4)}
+
+
 def test_constants_and_globals():
     head = """@table = addrspace(4) constant { ptr addrspace(1), half } { ptr addrspace(1) @next, half 0xHC100 }
         @next = addrspace(1) global ptr addrspace(1) @next

@@ -104,9 +104,11 @@ class Flows:
         return 1
 
     def literal(self, value: Value) -> int | None:
-        """Of a constant, or of a copy of one."""
-        instruction = self.definitions.get(value)
-        return instruction.operands[0].literal if instruction and instruction.opcode == "copy" else value.literal
+        """Of a constant, or of copies of one."""
+        for _ in range(_MAX_DEPTH):
+            if (instruction := self.definitions.get(value)) and instruction.opcode == "copy":
+                value = instruction.operands[0]
+        return value.literal
 
     def closure(self, starts: Iterable[Value], passes: Callable[[Value], bool]) -> dict[Value, None]:
         """`starts`, and what is made of them by way of values that `passes` allows."""

@@ -1,10 +1,9 @@
 """From a function's statements to its blocks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from warplog.ir.details import Detail
 from warplog.ir.model import Block, Location, Value, ValueKind
 from warplog.ir.operations import Operation, Trait
 from warplog.ir.ptx.arithmetic import speller_of
@@ -19,6 +18,7 @@ from warplog.ir.ptx.syntax import (
     Definition,
     Label,
     Operand,
+    Program,
     Register,
     Repeat,
     Statement,
@@ -29,8 +29,6 @@ from warplog.ir.ptx.templates import Template, fill, template_of
 from warplog.ir.ptx.types import BITS, BOOL, SPACES, WORD, integer, named, pointer
 from warplog.ir.types import Space, Type
 
-# The driver supplies these. They read what they print, and write nothing.
-_SUPPLIED = {"vprintf": Detail("print", touches=(), reads_more=True), "__assertfail": Detail("trap", touches=())}
 _ONCE_FOR_ALL_LANES = replace(implied("copy"), traits=frozenset({Trait.IMPLIED, Trait.UNIFORM}), signature="uniform")
 
 
@@ -38,9 +36,9 @@ class Body:
     """A scalar parameter whose address is not taken is held like a register. Any other lies in memory."""
 
     def __init__(
-        self, definition: Definition, shared: Globals, aliases: Mapping[str, str], templates: dict[Statement, Template]
+        self, definition: Definition, shared: Globals, program: Program, templates: dict[Statement, Template]
     ) -> None:
-        self._definition, self._aliases = definition, aliases
+        self._definition, self._program = definition, program
         self._out = Emitter(shared)
         self._in_memory = _in_memory(definition)
         self._held: dict[Variable, Register] = {}
@@ -224,19 +222,22 @@ class Body:
     def _call(self, mnemonic: str, results: Operand, callee: Operand, arguments: Operand) -> None:
         assert isinstance(results, Vector) and isinstance(arguments, Vector)
         out, name = self._out, None
+        if isinstance(callee, Variable) and callee.space == "func":
+            name = self._program.aliases.get(callee.name, callee.name)
+        elif not isinstance(callee, Register):
+            raise Broken("a call must name a function or a register")
+        # A function of the module takes the address of a struct. Any other gets its bytes.
+        is_defined = name in self._program.definitions
         operands = [
-            out.address_of(each) if isinstance(each, Variable) and each.count is not None else self._whole(each)
+            out.address_of(each)
+            if is_defined and isinstance(each, Variable) and each.count is not None
+            else self._whole(each)
             for each in arguments.parts
         ]
-        if isinstance(callee, Variable) and callee.space == "func":
-            name = self._aliases.get(callee.name, callee.name)
-        elif isinstance(callee, Register):
-            operands.append(out.current(callee))
-        else:
-            raise Broken("a call must name a function or a register")
+        operands += [out.current(callee)] if isinstance(callee, Register) else []
         places = [each for each in results.parts if isinstance(each, Register | Variable)]
         values = [Value("", type_of(each)) for each in places]
-        out.emit(_call_of(mnemonic, name), values, operands)
+        out.emit(Operation("call", mnemonic, ANYTHING, callee=name), values, operands)
         for place, value in zip(places, values, strict=True):
             self._receive(place, value)
 
@@ -341,7 +342,3 @@ def _can_be_masked(mnemonic: Mnemonic, operands: list[Operand]) -> bool:
 @cache
 def _cast_from(space: Space | None) -> Operation:
     return replace(implied("addrspacecast"), native=((0, space),))
-
-
-def _call_of(mnemonic: str, callee: str | None) -> Operation:
-    return Operation("call", mnemonic, ANYTHING, callee=callee, detail=_SUPPLIED.get(callee or "", Detail()))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from warplog.ir.model import Block, Function, Instruction, Value, ValueKind
 from warplog.ir.ptx.addresses import Flows, Link, find_addresses
 from warplog.ir.ptx.emitter import Globals, implied, spelt
+from warplog.ir.ptx.library import described
 from warplog.ir.ptx.statements import with_constants
 from warplog.ir.ptx.types import VOID, integer, is_float, pointer, width
 from warplog.ir.types import Space, Type, TypeKind
@@ -40,6 +41,7 @@ def give_types(functions: Sequence[Function], returned: Mapping[Function, list[V
 class _Casts:
     def __init__(self, shared: Globals, flows: Flows, callees: Mapping[str, Function], returned: list[Value]) -> None:
         self._constants, self._flows, self._callees, self._returned = shared.constants, flows, callees, returned
+        self._address_bits = shared.address_bits
         self._done: list[Instruction] = []
         self._made: dict[tuple[Value, Type], Value] = {}
 
@@ -86,6 +88,8 @@ class _Casts:
             for position, (value, place) in enumerate(zip(operands, places, strict=False)):
                 if width(value.type) == width(place.type):
                     operands[position] = self._as(value, place.type, instruction)
+        elif opcode == "call":
+            instruction.operation = described(instruction, list(map(self._flows.literal, operands)), self._address_bits)
         elif opcode in ("barrier", "lane_vote", "ballot", "lane_reduce") and not operation.detail.touches:
             instruction.operation = with_constants(operation, list(map(self._flows.literal, operands)))
         elif isinstance(operation.native, tuple):

@@ -78,7 +78,7 @@ class Parser:
         self._program = Program(files=list(dict.fromkeys(self._lines.files.values())))
 
     def program(self) -> Program:
-        program, defined = self._program, set[str]()
+        program = self._program
         self._skip_space()
         if not self.text.startswith(".version", self.at):
             advice = "; `cuobjdump -xptx all` writes each module to a file" * self.text.startswith("Fatbin", self.at)
@@ -90,8 +90,7 @@ class Parser:
                 if found["function"]:
                     if not program.processor:
                         raise Broken("a .target must come before the first function")
-                    if definition := self._function(found, defined):
-                        program.definitions.append(definition)
+                    self._function(found)
                     continue
                 if found["declaration"]:
                     self.names.declare(found["declaration"])
@@ -123,7 +122,7 @@ class Parser:
         line = self.text[self.at : self.at + 200].partition("\n")[0]
         return Broken(f"cannot read {quoted(line)}" + ("; run the C preprocessor first" if line[0] == "#" else ""))
 
-    def _function(self, header: re.Match[str], defined: set[str]) -> Definition | None:
+    def _function(self, header: re.Match[str]) -> None:
         name = header["name"]
         definition = Definition(name, header["kind"] == "entry", "weak" in header["linkage"])
         self.names.add(name, Variable(name, "func"))
@@ -142,17 +141,16 @@ class Parser:
                 definition.directives[directive] = numbers
             self.at = found.end()
         self._skip_space()
-        if has_body := self.text.startswith("{", self.at):
-            if name in defined:
+        if self.text.startswith("{", self.at):
+            if name in self._program.definitions:
                 raise Broken(f"the function {quoted(name)} is defined twice", header.start())
-            defined.add(name)
+            self._program.definitions[name] = definition
             definition.body = self.body()
         elif self.text.startswith(";", self.at):
             self.at += 1
         elif not self.text.startswith(".", self.at):
             raise self._unexpected()
         self.names.leave()
-        return definition if has_body else None
 
     def _parameters(self, header: re.Match[str], group: str) -> list[Register | Variable]:
         declared, start = [], header.start(group) + 1

@@ -31,14 +31,14 @@ def parse(data: bytes, path: str) -> Module:
         shared = Globals(program.address_bits)
         templates: dict[Statement, Template] = {}
         functions = [
-            _function(each, Body(each, shared, program.aliases, templates), program, build)
-            for each in program.definitions
+            _function(each, Body(each, shared, program, templates), program, build)
+            for each in program.definitions.values()
         ]
     except Broken as error:
         raise IRError.at(path, text.count("\n", 0, error.at) + 1, str(error)) from None
     returned = {
         function: [Value("", type_of(each)) for each in definition.returns]
-        for function, definition in zip(functions, program.definitions, strict=True)
+        for function, definition in zip(functions, program.definitions.values(), strict=True)
     }
     variables = [row for function in functions for row in _shared_variables(function)]
     give_types(functions, returned, shared)

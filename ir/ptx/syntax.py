@@ -124,7 +124,7 @@ class Definition:
 class Program:
     processor: str = ""
     address_bits: int = 32
-    definitions: list[Definition] = field(default_factory=list)
+    definitions: dict[str, Definition] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     files: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)

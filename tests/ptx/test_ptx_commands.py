@@ -63,7 +63,7 @@ def test_parameters_fill_no_registers(tmp_path):
 def test_counts_are_of_the_files_own_instructions():
     Path("old.ptx").write_text(kernel("mov.u32 %r1, %tid.x; add.s32 %r2, %r1, %r1;"))
     Path("new.ptx").write_text(kernel("mov.u32 %r1, %tid.x; mad.hi.s32 %r2, %r1, %r1, %r1;"))
-    assert warplog.analyze("new.ptx").files[0].instructions == 3
+    assert warplog.analyze("new.ptx").status.instructions.tolist() == [3]
     assert cli("diff", "old.ptx", "new.ptx", "--measure", "instructions", "--threshold", "0").status == 0
 
 
@@ -71,7 +71,7 @@ def test_every_command_but_lower_takes_it():
     shutil.copy(SYNTAX, "k.ptx")
     Path("src").mkdir()
     Path("src/kernel.cu").write_text("".join(f"statement({line});\n" for line in range(1, 14)))
-    assert "statement(12);" in cli("explain", "k.ptx", "--function", "everything", "--no-measure").out
+    assert "statement(10);" in cli("explain", "k.ptx", "--function", "everything", "--no-measure").out
     assert cli("report", "k.ptx", "-o", "k.html", "--no-measure").status == 0
     refusal = cli("lower", "k.ptx", "-o", "out.ptx")
     assert refusal.status == 1 and "PTX can be analyzed, but not lowered" in refusal.err

@@ -42,12 +42,13 @@ def export_values(numbering: Numbering, out: TableBuilder) -> None:
 
     registers = [register for function in numbering.functions for register in function.registers]
     whole = np.delete(local, [values[register] for register in registers]) if registers else local
-    weights = column(min(type_.registers, MAX_WEIGHT) for type_ in numbering.types)[types[whole]]
+    weights = column(min(type_.registers, MAX_WEIGHT) for type_ in numbering.types)[types[local]]
+    weights[column(compress(values.values(), map(attrgetter("is_weightless"), values)))] = 0
     out.columns(
         "unit",
         np.concatenate([whole, column(numbering.pieces.values())]),
         np.concatenate([whole, column(values[register] for register in registers for _ in register.units)]),
-        np.concatenate([weights, column(unit.weight for unit in numbering.pieces)]),
+        np.concatenate([weights[whole], column(unit.weight for unit in numbering.pieces)]),
     )
     out.rows("fixed_bank", ((values[register], register.bank) for register in registers if register.bank))
 

@@ -76,6 +76,8 @@ class Value:
     """Where the format has already chosen one."""
     native: object = None
     detail: ValueDetail | None = None
+    is_weightless: bool = False
+    """It fills no register, as what machine instructions read straight from constant memory."""
 
 
 class AccessKind(StrEnum):

@@ -7,13 +7,13 @@ from functools import cache
 from warplog.ir.model import Block, Location, Value, ValueKind
 from warplog.ir.operations import Operation, Trait
 from warplog.ir.ptx.arithmetic import speller_of
-from warplog.ir.ptx.emitter import CARRY, Emitter, Globals, Stretch, held_by, implied, spelt
+from warplog.ir.ptx.emitter import CARRY, Emitter, Globals, Stretch, implied, spelt
 from warplog.ir.ptx.meanings import ANYTHING, meaning_of
 from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
+from warplog.ir.ptx.parameters import parameter_address
 from warplog.ir.ptx.ssa import connect
 from warplog.ir.ptx.statements import apply, transfer
 from warplog.ir.ptx.syntax import (
-    Address,
     Broken,
     Definition,
     Label,
@@ -26,21 +26,21 @@ from warplog.ir.ptx.syntax import (
     Vector,
 )
 from warplog.ir.ptx.templates import Template, fill, template_of
-from warplog.ir.ptx.types import BITS, BOOL, SPACES, WORD, integer, named, pointer
-from warplog.ir.types import Space, Type
+from warplog.ir.ptx.types import BITS, BOOL, SPACES, WORD, integer, named, pointer, type_of
+from warplog.ir.types import Space
 
 _ONCE_FOR_ALL_LANES = replace(implied("copy"), traits=frozenset({Trait.IMPLIED, Trait.UNIFORM}), signature="uniform")
 
 
 class Body:
-    """A scalar parameter whose address is not taken is held like a register. Any other lies in memory."""
+    """A scalar parameter that is not in memory is held like a register."""
 
     def __init__(
         self, definition: Definition, shared: Globals, program: Program, templates: dict[Statement, Template]
     ) -> None:
         self._definition, self._program = definition, program
         self._out = Emitter(shared)
-        self._in_memory = _in_memory(definition)
+        self._in_memory = shared.in_memory
         self._held: dict[Variable, Register] = {}
         self._labelled: dict[Label, Stretch] = {}
         self._names: dict[str, int] = {"entry": 0}
@@ -226,13 +226,11 @@ class Body:
             name = self._program.aliases.get(callee.name, callee.name)
         elif not isinstance(callee, Register):
             raise Broken("a call must name a function or a register")
-        # A function of the module takes the address of a struct. Any other gets its bytes.
-        is_defined = name in self._program.definitions
+        formal = self._program.definitions[name].parameters if name in self._program.definitions else []
+        by_address = [each in self._in_memory and type_of(each).element for each in formal]
         operands = [
-            out.address_of(each)
-            if is_defined and isinstance(each, Variable) and each.count is not None
-            else self._whole(each)
-            for each in arguments.parts
+            out.address_of(each) if isinstance(each, Variable) and any(by_address[at : at + 1]) else self._whole(each)
+            for at, each in enumerate(arguments.parts)
         ]
         operands += [out.current(callee)] if isinstance(callee, Register) else []
         places = [each for each in results.parts if isinstance(each, Register | Variable)]
@@ -252,7 +250,7 @@ class Body:
 
     def _argument(self, parameter: Register | Variable) -> Value:
         value = Value(parameter.name, type_of(parameter), ValueKind.ARGUMENT)
-        if isinstance(parameter, Variable) and parameter.count is not None:
+        if isinstance(parameter, Variable) and parameter.count is not None and parameter in self._in_memory:
             space = Space.CONSTANT if self._definition.is_kernel else Space.PRIVATE
             value.type, value.attributes = pointer(space, self._out.shared.address_bits), ("byval",)
             self._out.addresses[parameter] = value
@@ -282,7 +280,7 @@ class Body:
         return out.value_of(place, out.fitting(place))
 
     def _held_parameter(self, mnemonic: Mnemonic, operands: list[Operand]) -> Register | None:
-        address = _parameter_address(mnemonic, operands)
+        address = parameter_address(mnemonic, operands)
         return self._register_of(address.base) if address and isinstance(address.base, Variable) else None
 
     def _pass(self, start: int, mnemonic: Mnemonic, register: Register, operands: list[Operand]) -> None:
@@ -293,42 +291,16 @@ class Body:
             self._assign(start, mnemonic, register, [out.read(operands[1], type_)], None)
 
     def _reads_kernel_parameter(self, mnemonic: Mnemonic, operands: list[Operand]) -> bool:
-        if not (address := _parameter_address(mnemonic, operands)) or mnemonic.head != "ld":
+        if not (address := parameter_address(mnemonic, operands)) or mnemonic.head != "ld":
             return False
-        is_own = isinstance(address.base, Register) or address.base in self._definition.parameters
-        return self._definition.is_kernel and is_own and address.base not in self._in_memory
+        base = address.base
+        is_own = isinstance(base, Variable) and base.count is not None and base in self._definition.parameters
+        return self._definition.is_kernel and (is_own or isinstance(base, Register))
 
 
 _CONTROL = ("bra", "brx", "call", "ret", "exit")
 SINGULAR = frozenset({*_CONTROL, "trap"})
 """These end a block or name more than registers, so no template stands for them."""
-
-
-def type_of(place: Register | Variable) -> Type:
-    return held_by(place) if isinstance(place, Variable) else named(place.type)
-
-
-def _parameter_address(mnemonic: Mnemonic, operands: list[Operand]) -> Address | None:
-    if mnemonic.spaces != ("param",) or mnemonic.head not in ("ld", "st") or len(operands) != 2:
-        return None
-    address = operands[mnemonic.head == "ld"]
-    return address if isinstance(address, Address) and len(mnemonic.types) == 1 else None
-
-
-def _in_memory(definition: Definition) -> set[Variable]:
-    """The scalar parameters that some statement takes the address of, or reaches in part."""
-    found = set()
-    items = dict.fromkeys(each.pattern if type(each) is Repeat else each for each in definition.body)
-    for statement in (each for each in items if isinstance(each, Statement)):
-        for operand in statement.operands:
-            named_ = operand.base if isinstance(operand, Address) else operand
-            if isinstance(named_, Variable) and named_.space == "param" and named_.count is None:
-                mnemonic = parts_of(statement.mnemonic)
-                address = _parameter_address(mnemonic, statement.operands)
-                is_whole = address is operand and address and not address.offset and mnemonic.lanes == 1
-                if not (is_whole and BITS[mnemonic.types[0]] <= BITS[named_.type]):
-                    found.add(named_)
-    return found
 
 
 def _can_be_masked(mnemonic: Mnemonic, operands: list[Operand]) -> bool:

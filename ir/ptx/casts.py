@@ -87,7 +87,7 @@ class _Casts:
             places = self._callees[operation.callee].arguments if operation.callee else self._returned
             for position, (value, place) in enumerate(zip(operands, places, strict=False)):
                 if width(value.type) == width(place.type):
-                    operands[position] = self._as(value, place.type, instruction)
+                    operands[position] = self._exactly(value, place.type, instruction)
         elif opcode == "call":
             instruction.operation = described(instruction, list(map(self._flows.literal, operands)), self._address_bits)
         elif opcode in ("barrier", "lane_vote", "ballot", "lane_reduce") and not operation.detail.touches:
@@ -134,6 +134,12 @@ class _Casts:
         if is_float(value.type):
             value = self._cast("bitcast", value, integer(width(value.type)), reader)
         return self._cast("inttoptr", value, type_, reader) if type_.space else value
+
+    def _exactly(self, value: Value, type_: Type, reader: Instruction) -> Value:
+        value = self._as(value, type_, reader)
+        if value.type is type_ or TypeKind.ARRAY in (value.type.kind, type_.kind):
+            return value
+        return self._cast("addrspacecast" if type_.space else "bitcast", value, type_, reader)
 
     def _cast(self, opcode: str, value: Value, type_: Type, reader: Instruction) -> Value:
         if (value, type_) not in self._made:

@@ -17,7 +17,7 @@ from warplog.ir.ptx import types
 from warplog.ir.ptx.constants import quoted
 from warplog.ir.ptx.meanings import special_meaning
 from warplog.ir.ptx.syntax import Address, Broken, Modified, Operand, Real, Register, Special, Variable
-from warplog.ir.ptx.types import BOOL, BYTE, SPACES, Constants, integer, named, pointer, width
+from warplog.ir.ptx.types import BOOL, BYTE, SPACES, Constants, integer, named, pointer, type_of, width
 from warplog.ir.types import Space, Type, TypeKind
 
 _FORMS = frozenset(
@@ -65,6 +65,8 @@ class Globals:
     """What the functions of a module share."""
 
     address_bits: int
+    in_memory: set[Variable]
+    """Of the parameters."""
     constants: Constants = field(default_factory=Constants)
     values: dict[Variable, Value] = field(default_factory=dict)
 
@@ -73,15 +75,11 @@ class Globals:
             space = SPACES.get(variable.space, Space.GENERIC)
             value = Value(variable.name, pointer(space, self.address_bits), ValueKind.GLOBAL, native=variable)
             if variable.space != "func":
-                size = held_by(variable).size or (0 if space is Space.SHARED else details.UNKNOWN_SIZE)
+                size = type_of(variable).size or (0 if space is Space.SHARED else details.UNKNOWN_SIZE)
                 # The host may change any variable before a launch, so an initializer says nothing.
                 value.detail = ValueDetail(variable=details.Variable(space, size))
             self.values[variable] = value
         return self.values[variable]
-
-
-def held_by(variable: Variable) -> Type:
-    return named(variable.type) if variable.count is None else types.array(named(variable.type), variable.count)
 
 
 @dataclass(eq=False, slots=True)
@@ -138,7 +136,7 @@ class Emitter:
 
     def allocation(self, variable: Variable) -> Instruction:
         address = Value("", pointer(Space.PRIVATE, self.shared.address_bits))
-        held, effects = held_by(variable), frozenset({Effect.ALLOCATES})
+        held, effects = type_of(variable), frozenset({Effect.ALLOCATES})
         align = min(variable.align or held.align, 2**30)
         operation = Operation("alloca", "", effects, IMPLIED, subject=held, align=align)
         length = "" if variable.count is None else f"[{variable.count}]"

@@ -8,19 +8,21 @@ from warplog.ir.errors import IRError
 from warplog.ir.llvm.triton import Build, build_of
 from warplog.ir.model import Entity, Function, Launch, Target, Value
 from warplog.ir.module import Module
-from warplog.ir.ptx.bodies import SINGULAR, Body, type_of
+from warplog.ir.ptx.bodies import SINGULAR, Body
 from warplog.ir.ptx.casts import give_types
 from warplog.ir.ptx.emitter import Globals
+from warplog.ir.ptx.parameters import in_memory
 from warplog.ir.ptx.parser import Parser
 from warplog.ir.ptx.ssa import give_names
 from warplog.ir.ptx.syntax import Broken, Definition, Program, Statement
 from warplog.ir.ptx.templates import Template
 from warplog.ir.ptx.text import text_of
-from warplog.ir.ptx.types import VOID
+from warplog.ir.ptx.types import VOID, type_of
 from warplog.ir.types import Space
 
 _LIMITS = {"maxntid": "max_group_size", "minnctapersm": "min_groups", "maxnctapersm": "min_groups"}
 _LIMITS |= {"maxnreg": "max_registers"}
+_RENAMINGS = ("copy", "addrspacecast", "extractelement")
 _WAVE_SIZE = 32
 
 
@@ -28,7 +30,7 @@ def parse(data: bytes, path: str) -> Module:
     text, build = text_of(data), build_of(data)
     try:
         program = Parser(text, SINGULAR).program()
-        shared = Globals(program.address_bits)
+        shared = Globals(program.address_bits, set().union(*map(in_memory, program.definitions.values())))
         templates: dict[Statement, Template] = {}
         functions = [
             _function(each, Body(each, shared, program, templates), program, build)
@@ -44,6 +46,7 @@ def parse(data: bytes, path: str) -> Module:
     give_types(functions, returned, shared)
     for function in functions:
         give_names(function)
+        _mark_constant_bank(function)
     notes: dict[str, list[tuple[Entity | int | str, ...]]] = {
         "unknown_declaration": [(f"unknown directive {name}",) for name in dict.fromkeys(program.unknown)],
         "shared_variable": list(variables),
@@ -67,6 +70,22 @@ def _function(definition: Definition, body: Body, program: Program, build: Build
         size = function.launch.group_size or (build.waves * build.wave_size, 1, 1)
         function.launch = Launch(size, shared_bytes=build.shared_bytes)
     return function
+
+
+def _mark_constant_bank(function: Function) -> None:
+    """Machine instructions read a kernel's parameters and the sizes of its launch straight from constant memory."""
+    for argument in function.arguments:
+        argument.is_weightless = function.is_kernel
+    for instruction in function.instructions():
+        operation, operands = instruction.operation, instruction.operands
+        if operands:
+            is_there = operands[0].is_weightless and (
+                operation.opcode in _RENAMINGS or (operation.opcode == "load" and "byval" in operands[0].attributes)
+            )
+        else:
+            is_there = any(each.name in ("group_size", "group_count") for each in operation.detail.builtins)
+        for result in instruction.results if is_there else ():
+            result.is_weightless = True
 
 
 def _shared_variables(function: Function) -> list[tuple[Function, str, int]]:

@@ -7,7 +7,7 @@ from math import copysign, inf
 
 from warplog.ir.model import Value, ValueDetail, ValueKind
 from warplog.ir.ptx.constants import signed
-from warplog.ir.ptx.syntax import Real
+from warplog.ir.ptx.syntax import Real, Register, Variable
 from warplog.ir.types import Space, Type, TypeKind
 
 _FLOATS = {"f16": "half", "bf16": "bfloat", "f32": "float", "tf32": "float", "f64": "double"}
@@ -61,9 +61,7 @@ def vector(element: Type, count: int) -> Type:
 @cache
 def array(element: Type, count: int) -> Type:
     name, size = f"[{count} x {element.name}]", count * element.size
-    type_ = Type(name, TypeKind.ARRAY, element=element, count=count, size=size, align=element.align)
-    type_.registers = -(-size // 4)  # A struct is declared as bytes, and travels in whole registers.
-    return type_
+    return Type(name, TypeKind.ARRAY, element=element, count=count, size=size, align=element.align)
 
 
 @cache
@@ -73,6 +71,15 @@ def named(name: str) -> Type:
     if name == "tf32":
         return named("f32")
     return _scalar(_FLOATS[name], TypeKind.FLOAT, BITS[name]) if name in _FLOATS else integer(BITS[name])
+
+
+def type_of(place: Register | Variable) -> Type:
+    """A struct is declared as bytes. As a parameter, it travels in words."""
+    if isinstance(place, Register) or place.count is None:
+        return named(place.type)
+    if place.space == "param" and BITS[place.type] == 8 and place.count % 4 == 0:
+        return array(WORD, place.count // 4)
+    return array(named(place.type), place.count)
 
 
 def width(type_: Type) -> int:

@@ -1,5 +1,6 @@
 """Puts a user's what-if to `rules/registers/whatif.dl`, and says why when it has no answer."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import pyarrow as pa
@@ -33,7 +34,7 @@ def fusion(analysis: Analysis, first: str, second: str) -> pa.Table:
             f"the loops at {first} and {second} cannot be fused: the second must directly follow the first and read "
             "none of its results, and each must have one exit and one latch"
         )
-    return rows
+    return _with_legality(rows, analysis, "fusion_obstacle", first=first)
 
 
 def fission(analysis: Analysis, header: str, moved: Iterable[str], copied: Iterable[str]) -> pa.Table:
@@ -56,7 +57,23 @@ def fission(analysis: Analysis, header: str, moved: Iterable[str], copied: Itera
             "{file}: in part {part} of the loop at {header} in {function}, {reader} needs {value}, which only the "
             "other part computes; copy it, or keep the two together".format(**conflict)
         )
-    return split.shipped("fission_pressure").filter(pc.field("header") == header)
+    rows = split.shipped("fission_pressure").filter(pc.field("header") == header)
+    return _with_legality(rows, split, "fission_obstacle", header=header)
+
+
+def _with_legality(rows: pa.Table, analysis: Analysis, relation: str, **loop: str) -> pa.Table:
+    """Adds `legal` and `obstacles`. Both are null for a run that was stored without the facts about memory."""
+    places = [(each["file"], each["function"]) for each in rows.to_pylist()]
+    texts: list[str | None] = [None] * len(places)
+    if all("operation_access" in each.batch.facts for each in analysis.evaluations(analysis.rules)):
+        found = defaultdict(list)
+        for each in analysis.shipped(relation).to_pylist():
+            if loop.items() <= each.items():
+                at = f" at {each['instruction']}" if each["instruction"] else ""
+                found[each["file"], each["function"]].append(each["reason"] + at)
+        texts = [", ".join(sorted(found[place])) for place in places]
+    obstacles = pa.array(texts, pa.string())
+    return rows.append_column("legal", pc.equal(obstacles, "")).append_column("obstacles", obstacles)
 
 
 def _require_loops(analysis: Analysis, *headers: str) -> None:

@@ -100,6 +100,28 @@ def test_what_varies(name):
     assert {each for (each,) in rows(analyzed(VALUES[name]), "varies_in_group")} & {"%varies", "%agreed"} == {"%varies"}
 
 
+def test_what_the_launch_settles_does_not_vary():
+    text = f"""{HEAD}define amdgpu_kernel void @k() {{
+      %x = call i32 @llvm.amdgcn.workitem.id.x()
+      %y = call i32 @llvm.amdgcn.workitem.id.y()
+      %inside = icmp ult i32 %x, 256
+      ret void
+    }}"""
+    for size, varying in ((256, {"%x"}), ((512, 2), {"%x", "%y", "%inside"})):
+        found = rows(analyze_snippet(text, group_size=size), "varies_in_group", "function", "value")
+        assert {value for function, value in found if function == "k"} == varying
+
+
+def test_a_barrier_gives_the_whole_group_one_vote():
+    run = analyze_snippet("""target triple = "nvptx64-nvidia-cuda"
+    define ptx_kernel void @k() {
+      %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+      %any = call i32 @llvm.nvvm.barrier0.or(i32 %t)
+      ret void
+    }""")
+    assert rows(run, "varies_in_group") & {("%t",), ("%any",)} == {("%t",)}
+
+
 def guarded(condition, body, otherwise="br label %after"):
     return f"br i1 {condition}, label %then, label %else\nthen:\n{body}\nbr label %after\nelse:\n{otherwise}\nafter:"
 

@@ -132,3 +132,18 @@ def test_a_split_that_cannot_work_says_why():
         run.fission("%A", moved=["%u"])
     with pytest.raises(RunError, match="both moved and copied"):
         run.fission("%A", moved=["%a.i"], copied=["%a.i"])
+
+
+def test_a_fission_candidate_has_the_pressure_of_its_plan():
+    run = run_of([whole_and_split(3)[0]])
+    plan = rows(run, "fission_plan", "instruction", "role")
+    parts = run.fission("%A", **{role: [each for each, its in plan if its == role] for role in ("moved", "copied")})
+    assert parts.legal.all()
+    assert set(parts.groupby("bank").peak.max().items()) == rows(run, "fission_candidate", "bank", "peak")
+
+
+def test_an_estimate_says_whether_the_change_is_legal():
+    apart = bottom_tested(0)[0]
+    assert table(run_of([apart]).fusion("%A", "%B"), "legal", "obstacles") == {(True, "")}
+    unequal = run_of([apart.replace("%b.next, %n", "%b.next, %m")])
+    assert table(unequal.fusion("%A", "%B"), "legal", "obstacles") == {(False, "trips")}

@@ -1,6 +1,6 @@
 """Runs every kernel that `lower` changes, before and after, as one whole group, and compares what each lane puts out.
 
-python -m benchmarks.lanes PATH... [--passes a,b] [--max-registers N] [--keep FOLDER] [--plant FAULT]
+python -m benchmarks.lanes PATH... [--passes a,b] [--rules FILE] [--max-registers N] [--keep FOLDER] [--plant FAULT]
 
 A folder stands for its LLVM kernels. `--keep` holds the lowered files, so that a second run only executes.
 A kernel is `equal` if some launch ran to its end, stored something and met no undefined behaviour. It is
@@ -25,7 +25,7 @@ from tests.support.planted import FAULTS, planted
 from warplog.ir import Block, Function, Module, read
 from warplog.ir.formats import FORMATS
 from warplog.lowering.backend import attach_meter
-from warplog.rulebook.library import shipped
+from warplog.rulebook.library import load_rules
 from warplog.transforms.context import Context
 from warplog.transforms.pipeline import DEFAULT_PASSES
 
@@ -55,7 +55,7 @@ def lower(path: Path, output: Path, options: argparse.Namespace) -> dict[str, li
     notes = output.with_suffix(".json")
     if not notes.exists():
         budget = options.max_registers or (PLANTED_BUDGET if options.plant else None)
-        context = Context(read(path), shipped(), max_registers=budget)
+        context = Context(read(path), load_rules(options.rules), max_registers=budget)
         if not budget:
             attach_meter(context)
         with planted(options.plant) if options.plant else nullcontext():
@@ -125,6 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--passes", default=",".join(DEFAULT_PASSES))
+    parser.add_argument("--rules", action="append", default=[], type=Path)
     parser.add_argument("--max-registers", type=int)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--plant", choices=FAULTS)

@@ -22,7 +22,8 @@ label(object, cat("argument ", to_string(position))) :- argument(_, position, ob
 label(object, name) :- global_variable(object, _, _), value_name(object, name).
 
 .decl inside(instruction: Instruction, kernel: Function)
-inside(instruction, root) :- instruction_block(instruction, block), block_function(block, function), runs_in(function, root).
+inside(instruction, root) :-
+    instruction_block(instruction, block), block_function(block, function), runs_in(function, root).
 
 .decl line(instruction: Instruction, number: number)
 line(instruction, number) :- source_line(instruction, _, number, _).

@@ -96,7 +96,7 @@ class Flows:
         if opcode == "alloca":
             return instruction.operation.align & -instruction.operation.align or 1
         if opcode == "shl":
-            return 2 ** min(max(operands[1].literal or 0, 0), 64)
+            return 1 << min(max(operands[1].literal or 0, 0), 64)
         if opcode in ("mul", "and"):
             return max(self._alignment(each, 0) for each in operands)
         if opcode in ("copy", "addrspacecast", "trunc", "zext", "sext", "add", "sub", "or"):

@@ -379,8 +379,6 @@ def speller_of(text: str) -> Speller | None:
     def spell(out: Emitter, operands: Sequence[Operand]) -> Results:
         if len(operands) - 1 not in counts:
             raise Broken(f"{text} takes {' or '.join(str(count + 1) for count in counts)} operands")
-        if takes_destination:
-            return method(spelling, out, operands[0], operands[1:])
-        return method(spelling, out, operands[1:])
+        return method(spelling, out, *operands[:takes_destination], operands[1:])
 
     return spell

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
-from warplog.ir import details
-from warplog.ir.details import Detail, Index, Step
+from warplog.ir import model
+from warplog.ir.details import UNKNOWN_SIZE, Detail, Index, Step
 from warplog.ir.model import Block, Instruction, Location, Value, ValueDetail, ValueKind
 from warplog.ir.operations import Effect, Operation, Trait
 from warplog.ir.ptx import types
@@ -75,9 +75,9 @@ class Globals:
             space = SPACES.get(variable.space, Space.GENERIC)
             value = Value(variable.name, pointer(space, self.address_bits), ValueKind.GLOBAL, native=variable)
             if variable.space != "func":
-                size = type_of(variable).size or (0 if space is Space.SHARED else details.UNKNOWN_SIZE)
+                size = type_of(variable).size or (0 if space is Space.SHARED else UNKNOWN_SIZE)
                 # The host may change any variable before a launch, so an initializer says nothing.
-                value.detail = ValueDetail(variable=details.Variable(space, size))
+                value.detail = ValueDetail(variable=model.Variable(space, size))
             self.values[variable] = value
         return self.values[variable]
 

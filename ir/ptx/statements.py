@@ -137,7 +137,7 @@ def _operation(
 def with_constants(operation: Operation, literals: list[int | None]) -> Operation:
     """Of a barrier or a vote, given its operands' values: nvcc puts even a constant mask of lanes in a register."""
     has_result = Effect.BARRIER not in operation.effects or ".red" in operation.mnemonic
-    meaning = meaning_of(operation.mnemonic, [None] * has_result + literals)
+    meaning = meaning_of(operation.mnemonic, [None, *literals] if has_result else literals)
     return _restated(operation, meaning.traits, meaning.detail)
 
 

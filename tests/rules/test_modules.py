@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.app.sample_run import FILES
 from tests.support.spirv import needs_spirv_tools
 from warplog.engine import Session, Source, load
 from warplog.extract import extract
-from warplog.ir import parse
+from warplog.ir import parse, read
 from warplog.ir.formats import FORMATS
 from warplog.results.columns import keyed
 from warplog.rules import DIRECTORY
@@ -84,6 +85,7 @@ def test_the_shipped_rules_give_no_warning():
 @cache
 def facts():
     modules = [parse(text.encode(), name) for name, text in FILES.items() if text]
+    modules.append(read(Path(__file__).parents[1] / "ptx/syntax.ptx"))
     assert {module.format for module in modules} == FORMATS.keys() - {"built"}
     tables = [extract(module).tables for module in modules]
     return {name: keyed([each[name] for each in tables]) for name in tables[0]}, len(tables)

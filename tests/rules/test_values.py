@@ -14,6 +14,8 @@ declare i32 @llvm.amdgcn.workitem.id.y()
 declare i32 @llvm.amdgcn.workgroup.id.x()
 declare i32 @llvm.amdgcn.readfirstlane.i32(i32)
 declare i32 @llvm.amdgcn.ds.bpermute(i32, i32)
+declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1), i16, i64, i32)
+declare i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8), i32, i32, i32)
 declare void @llvm.assume(i1)
 declare void @llvm.memcpy.p5.p5.i32(ptr addrspace(5), ptr addrspace(5), i32, i1)
 declare void @unknown(ptr addrspace(5))
@@ -233,6 +235,16 @@ def test_strides(case):
 
 def test_a_wave_that_spans_rows_does_not_start_at_a_multiple_of_its_size():
     assert (strides((96, 2)).get("the lane"), strides((96, 2))["rows"]) == (None, 4)
+
+
+@pytest.mark.parametrize(("size", "stride"), [(2**31 - 2, {(16,)}), (2**32 - 1, set())])
+def test_a_lane_whose_offset_is_past_the_end_of_a_buffer_makes_no_access(size, stride):
+    body = f"""
+        %b = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %out, i16 0, i64 {size}, i32 0)
+        %offset = shl i32 %x, 4; %c = icmp slt i32 %x, %n; %masked = select i1 %c, i32 %offset, i32 -2147483648
+        %r = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %b, i32 %masked, i32 0, i32 0)
+    """
+    assert rows(analyzed({"k": body}), "lane_stride", "bytes") == stride
 
 
 def test_constants_bits_counters_and_forms():

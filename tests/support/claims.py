@@ -7,15 +7,22 @@ from contextlib import suppress
 import numpy as np
 
 from tests.support.executor import calls
+from tests.support.executor.arithmetic import stem
 from tests.support.executor.group import Group, _Cut
 from tests.support.executor.values import signed, wrap
 from tests.support.passes import drive
+from warplog.ir import TypeKind
 from warplog.ir.model import Launch as Declared
 from warplog.rules.program import shipped
 from warplog.transforms.analyses import Analyses
 
 RELATIONS = ("value_range", "known_bits", "lane_stride", "trip_count", "iteration_count", "induction_step")
-_ADDRESS = {"load": 0, "store": 1, "atomic": 0}
+_ADDRESS = {"load": 0, "store": 1, "atomic": 0, "amdgcn.raw.ptr.buffer.load": 1, "amdgcn.raw.ptr.buffer.store": 2}
+
+
+def _address_of(instruction):
+    """The position of the address, or of the offset in a buffer, which drops the accesses past its end."""
+    return _ADDRESS.get(stem(instruction.operation.callee or instruction.opcode))
 
 
 def declare(module, launch):
@@ -70,12 +77,14 @@ class _Watched(Group):
 
     def function_of(self, instruction):
         compute = super().function_of(instruction)
-        address = _ADDRESS.get(instruction.opcode) if instruction in self._claims.rows["lane_stride"] else None
+        address = _address_of(instruction) if instruction in self._claims.rows["lane_stride"] else None
         promised = self._promised(instruction)
 
         def watched(mask, *operands):
             if address is not None:
-                self._check_stride(instruction, mask, operands[address], instruction.operands[address].type.bits)
+                type_, place = instruction.operands[address].type, operands[address]
+                is_made = place.bits[:, 0] < 2**31 if type_.kind is TypeKind.INT else True
+                self._check_stride(instruction, mask & is_made, place, type_.bits)
             found = compute(mask, *operands)
             if instruction.results:
                 found = promised(found)

@@ -9,9 +9,9 @@ import numpy as np
 from tests.support.executor import calls
 from tests.support.executor.arithmetic import stem
 from tests.support.executor.group import Group, _Cut
-from tests.support.executor.values import signed, wrap
+from tests.support.executor.values import Lanes, signed, wrap
 from tests.support.passes import drive
-from warplog.ir import TypeKind
+from warplog.ir import TypeKind, Value
 from warplog.ir.model import Launch as Declared
 from warplog.rules.program import shipped
 from warplog.transforms.analyses import Analyses
@@ -50,6 +50,7 @@ class Claims:
         group = _Watched(self, kernel, launch)
         with np.errstate(all="ignore"), suppress(_Cut):
             calls.describe_launch(group)
+            group.describe_library()
             group.call(kernel, group.everyone, *group.arguments(kernel))
         return group.outcome
 
@@ -64,6 +65,13 @@ class _Watched(Group):
         self._runs, self._ends = (defaultdict(lambda: np.zeros(self.size, int)) for _ in range(2))
         after = self.lanes[1:]
         self._follows = (after % self.wave_size != 0) & (after % self.sizes[0] != 0)
+
+    def describe_library(self):
+        """Unoptimized device libraries read the layout of the implicit arguments from a constant."""
+        dialect = self.module.dialect
+        if found := re.search(r"(@__oclc_ABI_version) = .* i32 (\d+)", "".join(dialect.parser.outline.gaps)):
+            place = self._constants[Value(found[1], dialect.types.of("ptr addrspace(4)"))].bits[0]
+            self.memory.store(place, dialect.types.of("i32"), Lanes(np.array([[int(found[2])]], np.uint64)))
 
     def require_defined(self, value, mask, fault):
         super().require_defined(value, mask, fault)

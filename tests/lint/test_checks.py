@@ -61,6 +61,8 @@ kernel void products(global float *p, int a, int b, local float *tile) {
     p[a / b * b + t] = 3;
     p[(b * p[0] > 0 ? t : 0) + (a * a & 63)] = 4;
     tile[b * b + t] = 5;
+    p[a - (a >> 1) * b] = 6;
+    p[(int)get_group_id(1) * (int)get_num_groups(0)] = 7;
 }
 typedef struct { float x, y, z; } Point;
 kernel void gaps(global Point *whole, global Point *part, global float *wide, global float *out) {

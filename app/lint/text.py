@@ -38,8 +38,8 @@ def unknown_lines(outcome: Outcome) -> Iterator[str]:
 
 def summary_lines(outcome: Outcome, shown: Sequence[Finding], lists_unknown: bool) -> Iterator[str]:
     done = [each for each in outcome.files if each.status == DONE]
-    if binaries := sum(each.format == "built" for each in done):
-        yield f"note: of {counted(binaries, 'file')} of machine code, only spills can be checked"
+    if binaries := sum(each.format in ("built", "mir") for each in done):
+        yield f"note: of {counted(binaries, 'file')} of machine code or machine IR, only spills can be checked"
     if any(not each.place.source and each.place.instruction for each in shown):
         yield "note: compile with -g or -gline-tables-only to get places in the source"
     if verdicts := Counter(verdict for _, _, verdict in outcome.verdicts):

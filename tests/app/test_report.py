@@ -350,6 +350,12 @@ def test_a_stored_run_gives_the_same_page(folder, report, tmp_path):
     assert data(tmp_path / "stored.html") == data(report)
 
 
+def test_a_run_of_the_first_release_gives_a_page(visit, tmp_path):
+    shutil.copytree(Path(__file__).parent / "old_runs/3547a92/run", tmp_path / "run")
+    assert warplog("report", tmp_path / "run", "-o", tmp_path / "r.html", "--no-measure").status == 0
+    assert visit(tmp_path / "r.html").is_visible("#plot")
+
+
 def test_a_failed_file_is_named_and_an_input_is_never_replaced(visit, tmp_path):
     (tmp_path / "k.mir").write_text(explained.MIR)
     (tmp_path / "broken.mir").write_text("not machine IR")

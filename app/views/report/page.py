@@ -14,6 +14,7 @@ import networkx as nx
 
 from warplog.cli.terminal import counted
 from warplog.engine import LimitError
+from warplog.errors import RunError
 from warplog.lint.checks import Selection
 from warplog.lint.collect import collect
 from warplog.lint.findings import Outcome
@@ -67,9 +68,12 @@ def build_page(analysis: Analysis, title: str, selection: Selection, baseline: B
     omissions, quoter = [], Quoter(quotes)
     try:
         outcome = collect(analysis, selection, analysis.chosen_functions or ())
-    except LimitError as error:
+    except (LimitError, RunError) as error:
+        # A run of an earlier release may lack facts that only the checks read.
+        if isinstance(error, RunError) and analysis.corpus.is_current:
+            raise
         outcome = None
-        omissions.append(f"The page has no findings, since the checks were stopped: {error}.")
+        omissions.append(f"The page has no findings, since the checks could not finish: {error}.")
     if outcome and baseline:
         baseline.silence(outcome)
     findings = Findings(outcome or Outcome(), quoter)

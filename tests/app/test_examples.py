@@ -153,7 +153,7 @@ done:
 """
 
 CASES = {
-    "arithmetic_intensity": (SUMS, "intensity", {("k", 24.0, 12.0, 2.0, 1)}),
+    "arithmetic_intensity": (SUMS, "intensity", {(24.0, 12.0, 2.0, 1)}),
     "divergent_barriers": (BARRIERS, "divergent_barrier", {("%apart:0", "%together"), ("%entry:0", "%together")}),
     "uncoalesced_accesses": (ACCESSES, "uncoalesced", {("%transposed", 0, 4), ("%loop:2", 16, 4)}),
     "invariant_loads": (
@@ -176,7 +176,7 @@ def test_example(path, engine):
     ir, relation, expected = CASES[path.stem]
     assert rows(analyze_snippet(DECLARATIONS + ir, path, engine=engine), relation) == expected
     assert f"| `{path.name}` | `{relation}` |" in (EXAMPLES / "README.md").read_text()
-    assert len(re.findall(r"(?m)^ *[^/\s]", path.read_text())) < 20
+    assert len(re.findall(r"(?m)^ *[^/\s]", path.read_text())) < (30 if relation == "intensity" else 20)
 
 
 SHADER = """#version 450

@@ -5,8 +5,17 @@ import subprocess
 
 import pytest
 
-from tests.support.spirv import SHADERS, compile_glsl, compiled, compute, needs_glslang, needs_spirv_tools, optimize
-from warplog.ir.spirv.grammar import EXTENDED, INSTRUCTIONS
+from tests.support.spirv import (
+    SHADERS,
+    compile_glsl,
+    compiled,
+    compute,
+    join,
+    needs_glslang,
+    needs_spirv_tools,
+    optimize,
+)
+from warplog.ir.spirv.grammar import EXTENDED, INSTRUCTIONS, OP
 from warplog.ir.spirv.opcodes import opcode_name
 from warplog.ir.vocabulary import words
 from warplog.testing import analyze_snippet, rows
@@ -223,6 +232,39 @@ def test_names_and_counts_of_arithmetic():
         *(("matrix_times_scalar", 6), ("vector_times_scalar", 3), ("fma", 6), ("fmin", 3), ("dot", 5)),
     }
     assert {("neg",), ("abs",), ("not",), ("smod",), ("lane_reduce",), ("lane_scan",)} < rows(run, "opcode", "opcode")
+
+
+def test_a_lane_has_its_share_of_cooperative_matrices():
+    """Written in words, since older assemblers do not know the type. 32 lanes multiply 16 by 8 and 8 by 16 halves."""
+    main, void, procedure, uint, half, pointer, data, zero, wave, eight, sixteen, left, right, total = range(1, 15)
+    shapes = {left: (sixteen, eight), right: (eight, sixteen), total: (sixteen, sixteen)}
+    instructions = [
+        ("MemoryModel", 0, 1),
+        ("TypeVoid", void),
+        ("TypeFunction", procedure, void),
+        ("TypeInt", uint, 32, 0),
+        ("TypeFloat", half, 16),
+        ("TypePointer", pointer, 4, half),
+        ("Variable", pointer, data, 4),
+        *(("Constant", uint, name, number) for name, number in {zero: 0, wave: 3, eight: 8, sixteen: 16}.items()),
+        *(("TypeCooperativeMatrixKHR", name, half, wave, *shape, zero) for name, shape in shapes.items()),
+        ("Undef", total, 15),
+        ("Function", void, main, 0, procedure),
+        ("Label", 16),
+        ("CooperativeMatrixLoadKHR", left, 17, data, zero, eight),
+        ("CooperativeMatrixLoadKHR", right, 18, data, zero, sixteen),
+        ("CooperativeMatrixMulAddKHR", total, 19, 17, 18, 15),
+        ("FAdd", total, 20, 19, 19),
+        ("CooperativeMatrixStoreKHR", data, 20, zero, sixteen),
+        ("Return",),
+        ("FunctionEnd",),
+    ]
+    parts = [[len(each) << 16 | OP[each[0]], *each[1:]] for each in instructions]
+    run = analyze_snippet(join([[0x07230203, 0x10600, 0, 21, 0], *parts]), suffix=".spv")
+    assert rows(run, "flops") == {("%19", 2 * 16 * 16 * 8 // 32), ("%20", 16 * 16 // 32)}
+    assert rows(run, "access", "kind", "bytes") == {("read", 8), ("write", 16)}
+    assert rows(run, "access_property", "property") == {("matrix",)}
+    assert not rows(run, "access_displacement") and not rows(run, "unknown_access")
 
 
 KERNEL = """; Version: 1.4

@@ -6,7 +6,6 @@ import weakref
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -192,7 +191,8 @@ def _batches(job: Job, items: list[Item], jobs: int) -> list[list[Item]]:
     alike: dict[str, list[Item]] = {}
     for item in items:
         alike.setdefault(ids[item.stored and item.stored.part.reading], []).append(item)
-    batches = (batch for group in alike.values() for batch in plan_batches(group, attrgetter("weight"), jobs))
+    load = job.rules.load(job.relations)
+    batches = (batch for group in alike.values() for batch in plan_batches(group, lambda it: load * it.weight, jobs))
     return [piece for batch in batches for piece in in_pieces(batch, job.rules.files_per_batch)]
 
 

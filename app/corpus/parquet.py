@@ -6,8 +6,9 @@ interpreter shuts down, which aborts the process.
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ def schema_of(columns: Columns) -> pa.Schema:
     return pa.schema({name: pa.type_for_alias(kind) for name, kind in columns.items()})  # type: ignore[call-overload]
 
 
-def encoded(table: pa.Table) -> bytes:
+def encoded(table: pa.Table, rest: Iterable[pa.Table] = ()) -> bytes:
     counting = [column.name for column in table.schema if pa.types.is_signed_integer(column.type)]
     options: dict[str, Any] = {
         "use_dictionary": [name for name in table.column_names if name not in counting],
@@ -41,14 +42,16 @@ def encoded(table: pa.Table) -> bytes:
         "write_statistics": ["file", "function"],
     }
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, _ROW_GROUP, compression="zstd", store_schema=False, **options)
+    with pq.ParquetWriter(sink, table.schema, compression="zstd", store_schema=False, **options) as writer:
+        for piece in chain([table], rest):
+            writer.write_table(piece, _ROW_GROUP)
     return sink.getvalue().to_pybytes()
 
 
-def write_table(path: Path, table: pa.Table) -> bytes:
+def write_table(path: Path, table: pa.Table, rest: Iterable[pa.Table] = ()) -> bytes:
     """Gives what the file holds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    data = encoded(table)
+    data = encoded(table, rest)
     with replacing(path) as draft:
         draft.write_bytes(data)
     return data
@@ -90,9 +93,11 @@ class PartFiles:
     def path(self, table: str) -> Path:
         return table_path(self.folder, table, self.id)
 
-    def write(self, table: str, rows: pa.Table) -> None:
-        if rows.num_rows:
-            data = write_table(self.path(table), rows)
+    def write(self, table: str, rows: pa.Table | Iterator[pa.Table]) -> None:
+        """The rows may come in pieces."""
+        pieces = iter([rows]) if isinstance(rows, pa.Table) else rows
+        if (first := next(pieces, None)) is not None and first.num_rows:
+            data = write_table(self.path(table), first, pieces)
             self.part.tables[table], self.part.checksums[table] = len(data), hashlib.sha256(data).hexdigest()
 
     def check(self, table: str) -> pa.Buffer:

@@ -134,8 +134,8 @@ def store_part(job: Job, items: Sequence[Item], step: Step) -> Outcome:
     if not job.stores_facts:
         reading = replace(reading, facts={})
     new = PartFiles(job.folder, id, Part(list(modules), {}, reading=reading.id))
-    for relation, rows in results.items():
-        new.write(f"{RESULTS}/{relation.name}", batch.names.table(relation, rows))
+    for relation in list(results):
+        new.write(f"{RESULTS}/{relation.name}", batch.names.pieces(relation, results.pop(relation)))
     for name in reading.facts:
         new.write(f"{FACTS}/{name}", with_file_names(batch.facts[name], batch.files))
     seconds = {"read": read - started, "evaluate": evaluated - read, "write": time.monotonic() - evaluated}

@@ -1,6 +1,6 @@
 """From the numbers in a relation to the input's own names. It reads public facts only, which every stored run has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from warplog.results.columns import KEY, Lookup, Numbers, numbers, row_order
 from warplog.results.nested import NAMED_ENTITIES as NAMED_ENTITIES
 from warplog.results.nested import entity_of as entity_of
 
+_PIECE_ROWS = 1 << 20
+_MANY_ROWS = 1 << 16
 _NAME_FACTS = {"Function": "function_name", "Block": "block_name", "Value": "value_name", "Type": "type_name"}
 _PLAIN_TYPES: dict[str, pa.DataType] = {"number": pa.int64(), "unsigned": pa.uint64(), "float": pa.float64()}
 
@@ -58,9 +60,13 @@ class Names:
 
     def table(self, relation: Relation, raw: pa.Table) -> pa.Table:
         """A result table, sorted by file, function and column, with entities in the order of the input."""
-        schema = result_schema(relation)
+        return pa.concat_tables(self.pieces(relation, raw)) if raw.num_rows else result_schema(relation).empty_table()
+
+    def pieces(self, relation: Relation, raw: pa.Table) -> Iterator[pa.Table]:
+        """The same, so many rows at a time. Names take many times the room of numbers."""
         if not raw.num_rows:
-            return schema.empty_table()
+            return
+        schema = result_schema(relation)
         keys, cells = numbers(raw, KEY), raw.columns[1:]
         stated = function_column(relation)
         records = {
@@ -71,28 +77,35 @@ class Names:
         owners = [each for _, each in records.values()]
         functions = self._functions(relation, raw, owners) if stated is None else _sortable(cells[stated])
         order = row_order([keys, functions, *map(_sortable, cells)])
-        keys = keys[order]
 
-        def shown(position: int) -> Any:
+        def shown(position: int, rows: Numbers) -> Any:
             entity = entity_of(relation.columns[position])
             if entity in NAMED_ENTITIES:
-                return self.of(entity, keys, cells[position].to_numpy()[order])
+                return self.of(entity, keys[rows], cells[position].take(rows).to_numpy())
             if position in records:
-                return pa.array(records[position][0], pa.string()).take(order)
+                return pa.array([records[position][0][row] for row in rows.tolist()], pa.string())
             if cells[position].type == pa.float32():
                 # Through text, so that 0.1 does not widen to 0.10000000149.
-                return cells[position].take(order).cast(pa.string())
-            return cells[position].take(order)
+                return cells[position].take(rows).cast(pa.string())
+            return cells[position].take(rows)
 
-        columns = [
-            pa.array(self._files, pa.string()).take(keys),
-            self.of("Function", keys, functions[order]) if stated is None else shown(stated),
-            *map(shown, own_columns(relation).values()),
-        ]
-        return pa.table([each.cast(kind) for each, kind in zip(columns, schema.types, strict=True)], schema=schema)
+        for rows in np.split(order, range(_PIECE_ROWS, len(order), _PIECE_ROWS)):
+            columns = [
+                pa.array(self._files, pa.string()).take(keys[rows]),
+                self.of("Function", keys[rows], functions[rows]) if stated is None else shown(stated, rows),
+                *(shown(position, rows) for position in own_columns(relation).values()),
+            ]
+            yield pa.table([each.cast(kind) for each, kind in zip(columns, schema.types, strict=True)], schema=schema)
 
     def of(self, entity: str, keys: Numbers, entities: Numbers) -> Any:
         """-1 shows as empty, and a number that is no entity as `#` and the number."""
+        if len(keys) > _MANY_ROWS and entities.min() >= 0 and entities.max() < 2**32:  # Each is named only once.
+            coded: Any = pa.array(keys.astype(np.int64) << 32 | entities).dictionary_encode()
+            distinct = coded.dictionary.to_numpy()
+            return self._names_of(entity, distinct >> 32, distinct & 0xFFFFFFFF).take(coded.indices)
+        return self._names_of(entity, keys, entities)
+
+    def _names_of(self, entity: str, keys: Numbers, entities: Numbers) -> Any:
         if entity == "Instruction":
             names = self._instructions(keys, entities)
         elif entity == "Unit":

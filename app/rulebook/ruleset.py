@@ -34,6 +34,7 @@ FIXED_SET = (
 )
 # A table that names no entity is copied for each file of a batch, up to this many rows in all.
 MOST_COPIED_ROWS = 2_000_000
+_MOST_LOAD = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +126,11 @@ class Ruleset:
 
     def reads_allocation(self, relation: Relation) -> bool:
         return any(each.name == "allocation" and not each.layer for each in self.inputs_behind([relation]))
+
+    def load(self, relations: Iterable[Relation]) -> int:
+        """About how many times the memory of the fixed set they take. Smaller batches than that allows cost time."""
+        usual = len(self.base.behind(FIXED_SET))
+        return min(max(len(self.program.behind(each.id for each in relations)) // usual, 1), _MOST_LOAD)
 
     def inputs_behind(self, relations: Iterable[Relation]) -> list[Relation]:
         """The input relations that `relations` depend on."""

@@ -5,6 +5,7 @@ import pytest
 import warplog as api
 from tests.support.cli import warplog
 from warplog.engine import Source
+from warplog.results import names
 from warplog.rulebook.library import shipped, with_rules
 from warplog.rulebook.stray_words import stray_words
 
@@ -83,3 +84,13 @@ def test_entities_in_records_have_their_names(files):
 def test_why_takes_and_shows_those_names(files):
     done = warplog("why", files, "sum_of(%twice, [%m,7])", "--rules", files / "nested.dl")
     assert done.out.startswith("sum_of(%twice, [%m, 7]) holds in") and "b.ll" in done.out
+
+
+def test_a_large_table_is_named_and_stored_in_pieces(files, monkeypatch, inline_workers):
+    wanted = ["note", "operand", "block_pressure"]
+    whole = api.analyze(files, rules=[files / "nested.dl"])
+    expected = [whole[name] for name in wanted]
+    monkeypatch.setattr(names, "_PIECE_ROWS", 3)
+    monkeypatch.setattr(names, "_MANY_ROWS", 1)
+    stored = api.analyze(files, rules=[files / "nested.dl"], out=files / ".run", store=wanted)
+    assert all(len(rows) > 3 and stored[name].equals(rows) for name, rows in zip(wanted, expected, strict=True))

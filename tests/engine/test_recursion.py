@@ -12,7 +12,7 @@ from tests.engine.support import decline_arrays, outcome, table
 from tests.engine.test_arrays import DOMAINS, arrays, random_rows
 from tests.engine.test_random import case, check
 from warplog.engine import EngineError, Session, Source, load
-from warplog.engine.embedded.arrays import hashing, recursion, sources, steps
+from warplog.engine.embedded.arrays import hashing, recursion, sources, steps, terms
 from warplog.engine.embedded.database import Database
 
 WORDS = [0, 1, -1, 7, 63, 64, 2**31 - 1, -(2**31), 2**31, 3037000500, -(2**32), 2**62, 2**63 - 1, -(2**63)]
@@ -110,6 +110,14 @@ def test_shortest_paths_are_dijkstras(no_statement):
 def test_the_best_of_very_many_rows_costs_no_square(no_statement):
     text = ".decl out(k: number, v: number) out(k, a) <= out(k, b) :- a < b. out(v % 2, v) :- v = range(0, 300000)."
     assert outcome(text) == [(0, 299998), (1, 299999)]
+
+
+def test_a_functor_is_right_where_its_operands_repeat(no_statement, monkeypatch):
+    monkeypatch.setattr(terms, "_FEW_CALLS", 2)
+    text = """.type Pair = [a: number, b: number] .decl held(x: number, pair: Pair) .decl out(x: number, y: number)
+    held(x, [x % 2, 2 ^ (x % 3)]) :- x = range(0, 9).
+    out(x, a + b) :- held(x, [a, b])."""
+    assert outcome(text) == [(x, x % 2 + 2 ** (x % 3)) for x in range(9)]
 
 
 def test_a_later_guard_drops_a_row_that_has_no_value(no_statement):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial, reduce
 
@@ -10,9 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from warplog.engine import core, words
+from warplog.engine.embedded.arrays.hashing import Numbering
 from warplog.engine.embedded.arrays.rows import Array, Declined
 from warplog.engine.embedded.values import Values
 
+_FEW_CALLS = 200
 _TESTS: dict[str, Callable[..., Array]] = {
     "=": np.equal,
     "!=": np.not_equal,
@@ -157,9 +159,6 @@ class Terms:
     def _call(self, function: str, kind: str, *operands: Array) -> Array:
         if function in ("ord", "identity") or (function, kind) in (("to_string", "symbol"), ("to_float", "float")):
             return operands[0]
-        if function in ("pack", "field"):
-            cells = (each.tolist() for each in np.broadcast_arrays(*operands))
-            return np.array(list(map(getattr(self._values, function), *cells)))
         if kind in ("number", "unsigned") and function in _ANY_INTEGER:
             return _ANY_INTEGER[function](*operands)
         if kind not in ("number", "unsigned") or function not in _ARITHMETIC:
@@ -177,11 +176,16 @@ class Terms:
         return result
 
     def _functor(self, function: str, kind: str, *operands: Array) -> Array:
-        columns = (pa.array(np.ascontiguousarray(each, np.int64)) for each in np.broadcast_arrays(*operands))
-        result = self._values.functor(function, kind)(*columns)
+        """Python computes most of these row by row, so rows that repeat are asked once."""
+        columns: Sequence[Array] = np.broadcast_arrays(*operands)
+        numbers: Array | slice = slice(None)
+        if len(columns[0]) > _FEW_CALLS:
+            numbers = (asked := Numbering(len(columns))).add(columns)
+            columns = [column[: asked.count] for column in asked.columns]
+        result = self._values.functor(function, kind)(*(pa.array(each.astype(np.int64)) for each in columns))
         if result.null_count:
-            raise Failed(result.is_null().to_numpy(zero_copy_only=False))
-        return result.to_numpy()
+            raise Failed(result.is_null().to_numpy(zero_copy_only=False)[numbers])
+        return result.to_numpy()[numbers]
 
 
 def _wide(column: Array) -> Array:

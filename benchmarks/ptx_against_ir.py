@@ -42,38 +42,41 @@ said(root, "lane strides", cat(kind, " ", name, " by ", to_string(bytes))) :-
 TOPICS = ("objects", "divergent barriers", "lane strides")
 
 
-def said_of(path):
-    found = defaultdict(set)
-    for row in warplog.analyze(path, measure=False).query(RULES)["said"].astype(str).itertuples():
+def said_of(paths):
+    """By the number of the file, the kernel and the topic."""
+    found, numbers = defaultdict(set), {str(path): number for number, path in enumerate(paths)}
+    for row in warplog.analyze(paths, measure=False).query(RULES)["said"].astype(str).itertuples():
         # PTX has fewer characters for names.
-        found[row.kernel, row.topic].add(re.sub(r'[@"]', "", row.fact).replace("_$_", "."))
+        found[numbers[row.file], row.kernel, row.topic].add(re.sub(r'[@"]', "", row.fact).replace("_$_", "."))
     return found
 
 
-def ptx_of(path, scratch):
+def ptx_of(path, made):
     if path.suffix == ".llir":
         return path.with_suffix(".ptx")
     processor = re.search(r'"target-cpu"="(\w+)"', path.read_text())
-    command = ["llc-22", f"-mcpu={processor[1] if processor else 'sm_70'}", path, "-o", scratch / "made.ptx"]
-    subprocess.run(command, check=True)
-    return command[-1]
+    command = ["llc-22", f"-mcpu={processor[1] if processor else 'sm_70'}", path, "-o", made]
+    return None if subprocess.run(command, capture_output=True).returncode else made
 
 
 def main(*arguments):
-    files = sorted(path for each in arguments if each != "-v" for path in Path(each).rglob("*.ll*"))
-    counts = {topic: Counter() for topic in TOPICS}
-    for path in (each for each in files if 'triple = "nvptx64' in each.read_text()):
-        with tempfile.TemporaryDirectory() as scratch:
-            in_ir, in_ptx = said_of(path), said_of(ptx_of(path, Path(scratch)))
-        for kernel in sorted({kernel for kernel, _ in in_ir | in_ptx}):
-            for topic in TOPICS:
-                first, second = in_ir[kernel, topic], in_ptx[kernel, topic]
-                counts[topic].update({"kernels": 1, "equal": first == second, "in both": len(first & second)})
-                counts[topic].update({"only in the IR": len(first - second), "only in the PTX": len(second - first)})
-                if first != second and "-v" in arguments:
-                    print(
-                        f"{path.name} {kernel[:40]}: {topic}: IR {sorted(first - second)}, PTX {sorted(second - first)}"
-                    )
+    found = sorted(path for each in arguments if each != "-v" for path in Path(each).rglob("*.ll*"))
+    files = [each for each in found if re.search(r'triple = "nvptx64|\bptx_kernel\b', each.read_text())]
+    with tempfile.TemporaryDirectory() as scratch:
+        made = {path: ptx_of(path, Path(scratch, f"{number}.ptx")) for number, path in enumerate(files)}
+        files = [each for each in files if made[each]]
+        in_ptx = said_of([made[each] for each in files])
+    print(f"{len(files)} modules, and {len(made) - len(files)} that llc-22 cannot compile")
+    in_ir, counts = said_of(files), {topic: Counter() for topic in TOPICS}
+    for number, kernel in sorted({key[:2] for key in in_ir | in_ptx}):
+        for topic in TOPICS:
+            first, second = in_ir[number, kernel, topic], in_ptx[number, kernel, topic]
+            counts[topic].update({"kernels": 1, "equal": first == second, "in both": len(first & second)})
+            counts[topic].update({"only in the IR": len(first - second), "only in the PTX": len(second - first)})
+            if first != second and "-v" in arguments:
+                print(
+                    f"{files[number]} {kernel[:40]}: {topic}: IR {sorted(first - second)}, PTX {sorted(second - first)}"
+                )
     for topic, count in counts.items():
         print(f"{topic}:", ", ".join(f"{amount} {name}" for name, amount in count.items()))
 

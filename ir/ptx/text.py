@@ -6,6 +6,8 @@ from collections.abc import Collection
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{STRING}|#[ \t]*(?:line[ \t]+)?\d[^\n]*", re.DOTALL)
+_BEGIN, _END = "// begin inline asm", "// end inline asm"
+_PLACE = re.compile(r"^[ \t]*\.loc\b.*", re.MULTILINE)
 _EXTERNAL = re.compile(r"\.extern\s+(\.func\s*(?:\([^()]*\))?\s*([\w$%]+)[^;{]*+);")
 
 
@@ -14,7 +16,14 @@ def text_of(data: bytes) -> str:
     data = data.partition(b"\n; Triton ")[0]
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").rstrip("\0")
-    return without_comments(text.replace("\r\n", "\n") + "\n").replace(" \t", " ").replace("\t", " ")
+    text = _BEGIN.join(map(_without_inner_places, text.replace("\r\n", "\n").split(_BEGIN)))
+    return without_comments(text + "\n").replace(" \t", " ").replace("\t", " ")
+
+
+def _without_inner_places(piece: str) -> str:
+    """LLVM 23 counts on through the lines of inline assembly, as if they stood in the source after the call."""
+    inside, end, rest = piece.partition(_END)
+    return _PLACE.sub("", inside) + end + rest if end and ".loc" in inside else piece
 
 
 def without_comments(text: str) -> str:

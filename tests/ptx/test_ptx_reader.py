@@ -99,7 +99,10 @@ def test_inlined_code_has_the_innermost_line_of_the_users_own_files():
         mov.u32 %r2, 2;
         .loc 1 30 3
         .loc 3 99 1, function_name library, inlined_at 1 30 3
+        // begin inline asm
+        .loc 1 31 3
         mov.u32 %r3, 3;
+        // end inline asm
         .loc 1 0 3
         mov.u32 %r4, 4;"""
     files = '.file 1 "/app/k.cu", 1, 2\n.file 2 "/app//caf\\303\\251.cuh"\n.file 3 "/cuda/include/a.hpp"\n'

@@ -203,7 +203,7 @@ _FLOPS[r"v_(?:add|sub|mul|min|max)_f"] = 1
 
 def assembly_detail(text: str, constraints: str) -> Detail:
     """Of inline assembly. Unless all of it stays off memory, nothing is known."""
-    mnemonics = re.findall(r"(?m)^\s*([^\s;]+)", text)
+    mnemonics = re.findall(r"(?m)^\s*([^\s;]+)", text.lower())
     if "*" in constraints or not all(map(_OFF_MEMORY.fullmatch, mnemonics)):
         return NO_DETAIL
     flops = sum(count for each in mnemonics for pattern, count in _FLOPS.items() if re.match(pattern, each))

@@ -156,7 +156,7 @@ def test_what_is_not_described_is_an_unknown_access():
         """call void @any(ptr addrspace(1) %g)
         call void @own(ptr addrspace(1) %g)
         call void asm sideeffect "ds_write_b32 $0, $1", "v,v"(i32 %x, i32 %y)
-        call void asm sideeffect "s_waitcnt lgkmcnt(0)\\0A s_barrier", ""()
+        call void asm sideeffect "S_WAITCNT lgkmcnt(0);\\0A s_barrier", ""()
         call void @llvm.assume(i1 true)
         call void @_Z7vstore4Dv4_fmPU3AS1f()""",
         AMD + head + "declare void @_Z7vstore4Dv4_fmPU3AS1f()",

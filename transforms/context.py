@@ -9,7 +9,7 @@ from warplog.ir import Function, IRError, Module
 from warplog.ir.module import Writer
 from warplog.transforms.advice import Advice
 from warplog.transforms.analyses import Analyses
-from warplog.transforms.meter import Group, Meter
+from warplog.transforms.meter import Bar, Group, Meter
 from warplog.transforms.results import Reading
 
 
@@ -42,10 +42,10 @@ class Context:
     def __post_init__(self) -> None:
         self.analyses = Analyses(self.module, self.program, self.max_registers)
 
-    def settle(self, needs_gain: bool) -> Reading[None]:
+    def settle(self, bar: Bar) -> Reading[None]:
         """Undoes the optional passes where they do not pay."""
         if self.meter:
-            undone = {function.name for function in (yield from self.meter.settle(needs_gain))}
+            undone = {function.name for function in (yield from self.meter.settle(bar))}
             self.steps[self._settled_steps :] = [
                 step for step in self.steps[self._settled_steps :] if step.function not in undone
             ]

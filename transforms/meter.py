@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from warplog.engine import Program
@@ -18,6 +19,14 @@ Group = tuple[Function, ...]
 Kernels = dict[str, Standing]
 
 BUDGET = "--max-registers"
+
+
+class Bar(Enum):
+    """What is enough for the work of optional passes to stay. A gain always is."""
+
+    GAIN = auto()
+    SAME_CODE = auto()
+    NO_LOSS = auto()
 
 
 class Backend(NamedTuple):
@@ -131,13 +140,15 @@ class Meter:
             self.kept[group] = version
         return is_better
 
-    def settle(self, needs_gain: bool) -> Reading[list[Function]]:
+    def settle(self, bar: Bar) -> Reading[list[Function]]:
         """Puts back the best version of each group. Gives the functions that are then as in their base."""
         edited = yield from self._edited()
         for group, version in edited.items():
-            if not self.bases[group].kernels or version.has_code_of(self.kept[group]):
+            # A kernel that has changed anyway may as well be tidy.
+            may_tidy = bar is not Bar.GAIN or self.kept[group] is not self.inputs[group]
+            if not self.bases[group].kernels or (may_tidy and version.has_code_of(self.kept[group])):
                 self.kept[group] = version
-            elif not self.offer(group, version, needs_gain):
+            elif not self.offer(group, version, needs_gain=bar is not Bar.NO_LOSS):
                 self.kept[group].restore()
         return [function for group in edited if self.kept[group] is self.bases[group] for function in group]
 

@@ -12,6 +12,7 @@ from warplog.transforms.calls import with_groups
 from warplog.transforms.context import Context
 from warplog.transforms.cse import cse
 from warplog.transforms.dce import dce
+from warplog.transforms.meter import Bar
 from warplog.transforms.remat import remat
 from warplog.transforms.results import Reading
 from warplog.transforms.rewrite import has_rules, rewrite
@@ -47,13 +48,13 @@ def stages(context: Context, names: Sequence[str]) -> list[Reading[None]]:
         if cause := context.dialect.why_frozen(function):
             raise IRError.at(context.module.path, None, f"function {function.name}: {cause}")
     inputs = list(map(Snapshot.of, context.module.functions))
-    needs_gain = _NEED_NO_GAIN.isdisjoint(names)
-    return [*(_run_pass(context, name, needs_gain) for name in names), _finish(context, names, needs_gain, inputs)]
+    bar = Bar.NO_LOSS if _NEED_NO_GAIN.intersection(names) else Bar.GAIN if "remat" in names else Bar.SAME_CODE
+    return [*(_run_pass(context, name, bar) for name in names), _finish(context, names, bar, inputs)]
 
 
-def _run_pass(context: Context, name: str, needs_gain: bool) -> Reading[None]:
+def _run_pass(context: Context, name: str, bar: Bar) -> Reading[None]:
     if name in NEVER_UNDONE:
-        yield from context.settle(needs_gain)
+        yield from context.settle(bar)
     before = list(map(Snapshot.of, context.module.functions))
     if context.module.functions:
         yield from PASSES[name](context)
@@ -64,8 +65,8 @@ def _run_pass(context: Context, name: str, needs_gain: bool) -> Reading[None]:
         yield from context.impose(name)
 
 
-def _finish(context: Context, names: Sequence[str], needs_gain: bool, inputs: Sequence[Snapshot]) -> Reading[None]:
-    yield from context.settle(needs_gain)
+def _finish(context: Context, names: Sequence[str], bar: Bar, inputs: Sequence[Snapshot]) -> Reading[None]:
+    yield from context.settle(bar)
     yield from _validate(context, inputs)
     if context.meter and "remat" in names:
         context.advice = yield from advise(context.module, context.meter)

@@ -57,7 +57,7 @@ def _total(functions: Rows, changes: Rows, edits: Rows) -> str:
     lines = []
     if kernels:
         changed = len({(row["file"], row["function"]) for row in changes})
-        lines.append(f"{counted(kernels, 'kernel')}: {changed:,} changed, {kernels - changed:,} compile as before.")
+        lines.append(f"{counted(kernels, 'kernel')} compiled: {changed:,} changed in machine code.")
     if others or not kernels:
         lines.append(f"{counted(others, 'function')} not compiled: {len(edits):,} changed.")
     weights = "Counts are of the compiler's output, with 8 trips for each loop. " * bool(changes)

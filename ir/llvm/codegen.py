@@ -36,12 +36,10 @@ class Compilation:
                 start().stop()
 
 
-def emit(
-    module: Module, *, as_object: bool = False, only: Collection[Function] | None = None, target: str | None = None
-) -> bytes:
+def emit(module: Module, *, as_object: bool = False, target: str | None = None) -> bytes:
     """Assembly or an object file, as `llc` makes them."""
     try:
-        return replace(compilation(module, only=only, target=target), as_object=as_object).run()[1]
+        return replace(compilation(module, target=target), as_object=as_object).run()[1]
     except LLVMError as error:
         raise IRError.at(module.path, None, failure(error)) from None
 

@@ -51,7 +51,7 @@ def test_only_what_changed_is_printed_with_a_total():
     assert plan.split()[:7] == ["function", "action", "value", "place", "saves", "guarded_loads", "delay"]
     _, _, row = changed.split("\n")
     assert row.startswith("guarded_loads  fewer instructions, fewer waits") and " -> " in row
-    assert total.startswith("2 kernels: 1 changed") and "No figure is a time measured on a GPU" in total
+    assert total.startswith("2 kernels compiled: 1 changed") and "No figure is a time measured on a GPU" in total
     rows = json.loads(cli("lower", "heavy.ll", "-o", "out.ll", "--measure", "--format", "json").out)
     assert [(row["function"], row["why"]) for row in rows] == [
         ("guarded_loads", "fewer instructions, fewer waits"),

@@ -99,10 +99,12 @@ def test_a_store_is_delayed_past_nothing_that_could_see_it(lower, obstacle):
     assert "delay" not in set(lower(heavy_kernels.guarded_loads(**obstacle), "remat").plan.action)
 
 
-def test_a_pass_that_leaves_the_machine_code_as_it_is_stays(lower):
-    lowered = lower(heavy_kernels.light().replace("  br label %loop", "  %dead = add i32 %n, 1\n  br label %loop", 1))
+def test_tidying_that_leaves_the_machine_code_as_it_is_stays_only_if_it_is_all_that_was_asked(lower):
+    kernel = heavy_kernels.light().replace("  br label %loop", "  %dead = add i32 %n, 1\n  br label %loop", 1)
+    lowered = lower(kernel, "dce")
     assert "%dead" not in written(lowered)
     assert lowered.changes.empty
+    assert written(lower(kernel)) == written(lower(kernel, ""))
 
 
 def test_an_optional_pass_that_loses_is_undone_and_structurize_is_not(lower, monkeypatch):

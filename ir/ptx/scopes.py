@@ -18,7 +18,7 @@ _DECLARATOR = re.compile(rf"\s*+({NAME})\s*+(?:<([^<>]*)>|((?:\[[^\[\]]*\]\s*+)*
 _REFERENCE = re.compile(rf"({NAME})(?:\.(\w+)|\s*+\[(.*)\]|\s*+([-+].*))?", re.DOTALL)
 _PUNCTUATION = re.compile(r"[][(){},]")
 _BRACKET = re.compile(r"[][(){}]")
-_MAY_NEST = re.compile(r"[({]|\[[^\]]*,")
+_MAY_NEST = re.compile(r"[({]|\[[^\[\],]*+[\[,]")
 _SELECTOR = re.compile(r"b[0-7]{1,4}|h[0-3]{1,2}")
 _SPECIAL = re.compile(
     r"""%(n?(tid|warpid|ctaid|smid|clusterid)|laneid|gridid|is_explicit_cluster|cluster_n?cta(id|rank)
@@ -78,7 +78,7 @@ def split(text: str) -> list[str]:
         elif not 0 <= (depth := depth + (1 if mark[0] in "[({" else -1)) <= MAX_NESTING:
             break
     if depth:
-        raise Broken(f"the brackets of {quoted(text)} do not pair up")
+        raise Broken(f"the brackets of {quoted(text)} do not pair up, or nest deeper than {MAX_NESTING}")
     return [*parts, text[start:]]
 
 
@@ -164,10 +164,10 @@ class Names:
         first = text[0]
         if first == "[" and (inner := text.removesuffix(".unified")).endswith("]"):
             return self._address(inner[1:-1])
-        if "|" in text and not (first.isdigit() or first in "(-~"):
-            return Vector(tuple(self.operand(part.strip()) for part in text.split("|")))
         if first == "{" and text[-1] == "}":
             return Vector(tuple(self.operands(text[1:-1])))
+        if "|" in text and not (first.isdigit() or first in "(-~"):
+            return Vector(tuple(self.operand(part.strip()) for part in text.split("|")))
         if first in "!-" and (found := _REFERENCE.fullmatch(text[1:].lstrip())) and found[1] != "WARP_SZ":
             return Modified(self.operand(found[0]), first)
         if not (found := _REFERENCE.fullmatch(text)) or found[1] == "WARP_SZ":

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{STRING}|#[ \t]*(?:line[ \t]+)?\d[^\n]*", re.DOTALL)
+_COMMENT = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{STRING}?|#[ \t]*(?:line[ \t]+)?\d[^\n]*", re.DOTALL)
 _BEGIN, _END = "// begin inline asm", "// end inline asm"
 _PLACE = re.compile(r"^[ \t]*\.loc\b.*", re.MULTILINE)
 _EXTERNAL = re.compile(r"\.extern\s+(\.func\s*(?:\([^()]*\))?\s*([\w$%]+)[^;{]*+);")

@@ -178,6 +178,7 @@ def test_only_one_part_of_an_instruction_is_not_implied():
         ("/* never closed", "never closed"),
         ("#define N 4", "preprocessor"),
         ("{" * 200, "limit of 100"),
+        (f"ld.u32 %r1, {'[' * 2000}%rd1{']' * 2000};", "brackets"),
         (f"mov.u32 %r1, {'(' * 90}{'-' * 500}1{')' * 90};", "limit of 200"),
     ],
 )

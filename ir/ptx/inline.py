@@ -105,7 +105,9 @@ class _Summary:
         mnemonic, operands = parts_of(statement.mnemonic), statement.operands
         if mnemonic.head == "bra":
             return
-        meaning = meaning_of(mnemonic.text, [self._constants.get(each, each) for each in operands])
+        # Calls of one template share their traits, which a vote's mask would decide.
+        constants = {} if mnemonic.head in ("vote", "redux") else self._constants
+        meaning = meaning_of(mnemonic.text, [constants.get(each, each) for each in operands])
         if Effect.UNKNOWN in meaning.effects or mnemonic.head == "trap" or mnemonic.space == "param":
             raise LookupError
         sources = leaves(Vector(tuple(operands[meaning.results :])))
@@ -118,6 +120,7 @@ class _Summary:
         self._meanings += specials if is_move and specials else [meaning, *map(_perhaps, specials)]
         touches = meaning.detail.touches or ()
         self._is_varying |= any(each.kind == "read" and each.space in _EACH_LANES_OWN for each in touches)
+        self._is_varying |= any(not each.detail.builtins for each in specials)
 
         origin = None if statement.guard or self._has_labels else self._origin(statement)
         self._forget(Vector(tuple(operands[: meaning.results])))

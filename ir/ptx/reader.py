@@ -42,14 +42,13 @@ def parse(data: bytes, path: str) -> Module:
         function: [Value("", type_of(each)) for each in definition.returns]
         for function, definition in zip(functions, program.definitions.values(), strict=True)
     }
-    variables = [row for function in functions for row in _shared_variables(function)]
     give_types(functions, returned, shared)
     for function in functions:
         give_names(function)
         _mark_constant_bank(function)
     notes: dict[str, list[tuple[Entity | int | str, ...]]] = {
         "unknown_declaration": [(f"unknown directive {name}",) for name in dict.fromkeys(program.unknown)],
-        "shared_variable": list(variables),
+        "shared_variable": [row for function in functions for row in _shared_variables(function)],
         "build_setting": list(build.settings.items()) if build else [],
         "source_file": [(name, "", "") for name in program.files],
     }

@@ -154,7 +154,8 @@ class _Line:
                 self.traits |= {Trait.COMMUTATIVE}
             if not _EXACT_FLAGS.issuperset(self.flags):
                 self.traits |= {Trait.RELAXED}
-            self.effects |= OPCODE_EFFECTS.get(self.opcode, frozenset())
+            if self.opcode != "asm":
+                self.effects |= OPCODE_EFFECTS.get(self.opcode, frozenset())
             if Effect.CONTROL not in self.effects:
                 self.effects |= metadata_effects(self.metadata)
             self.parser.operations[key] = Operation(
@@ -393,7 +394,7 @@ class _Line:
 
         architecture = self.outline.architecture
         if constraints is not None:
-            self.opcode, self.traits = "asm", asm_traits(architecture, constraints)
+            self.opcode, self.effects, self.traits = "asm", OPCODE_EFFECTS["asm"], asm_traits(architecture, constraints)
             if architecture.startswith("nvptx"):
                 from warplog.ir.ptx.inline import behaviour_of
 

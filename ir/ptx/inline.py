@@ -19,8 +19,6 @@ from warplog.ir.types import Space
 
 _REGISTER_TYPES = {"b": "pred", "c": "b16", "h": "b16", "r": "b32", "f": "f32", "l": "b64", "d": "f64", "q": "b128"}
 _PLACEHOLDER = re.compile(r"\$(?:\$|\{:uid\}|(\d+)|\{(\d+)(?::\w+)?\})")
-# LLVM may neither move nor merge assembly that it cannot read, and the passes keep to that.
-_IN_PLACE = frozenset({Effect.VOLATILE, Effect.PINNED, Effect.CONVERGENT})
 _IN_ANY_ORDER = "barrier wait hint clock async_copy matrix_load matrix_store matrix_multiply".split()
 _EACH_LANES_OWN = (Space.PRIVATE, Space.GENERIC)
 
@@ -157,7 +155,7 @@ class _Summary:
 
     def behaviour(self, clobbers_memory: bool) -> Behaviour:
         meanings = self._meanings
-        effects = _IN_PLACE.union(*(each.effects for each in meanings))
+        effects = frozenset({Effect.PINNED}).union(*(each.effects for each in meanings))
         effects |= {Effect.READS, Effect.WRITES} if clobbers_memory else set()
         is_varying = self._is_varying or any(Trait.VARYING in each.traits for each in meanings)
         notable = [each for each in meanings if each.effects or each.detail.builtins or each.detail.flops]

@@ -82,6 +82,8 @@ def _meaning(text: str, shape: Shape) -> Meaning:
             raise IndexError
     except IndexError:
         raise Broken(f"{text} lacks an operand or a type") from None
+    if meaning and mnemonic.has("aligned"):
+        return meaning._replace(effects=meaning.effects | _TOGETHER)
     # A destination comes first, and is never in brackets.
     writes = bool(shape) and shape[0] in ("value", "vector")
     return meaning or Meaning(int(writes), ANYTHING, frozenset({Trait.VARYING, Trait.UNLISTED}))

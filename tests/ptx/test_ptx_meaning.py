@@ -151,6 +151,14 @@ def test_an_address_is_followed_inside_the_assembly():
     ((position, kind, size, _, offset, *_),) = found.detail.touches
     assert (position, kind, size, offset) == (0, "write", 4, 36) and found.detail.access_properties == ("masked",)
     assert found.detail.touches[0].condition is None
+    assert found.effects == {Effect.WRITES, Effect.TRAPS, Effect.PINNED}
+
+
+def test_what_assembly_loads_from_one_address_is_the_same_in_the_group(tmp_path):
+    calls = [as_asm("ld.global.u32 %r5, [%rd1]", "%loaded"), as_asm("mov.u32 %r5, %warpid", "%warp")]
+    calls += [f"  %{name}0 = extractvalue {{i32, i32}} %{name}, 0" for name in ("loaded", "warp")]
+    varying = rows(analyzed(tmp_path, MODULE.format("\n".join(calls)), "k.ll"), "varies_in_group", "value")
+    assert ("%warp0",) in varying and ("%loaded0",) not in varying
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from math import prod
-from typing import NamedTuple, cast
+from typing import cast
 
 from warplog.ir.spirv.annotations import Annotations
 from warplog.ir.spirv.binary import instruction
 from warplog.ir.spirv.grammar import OP, Malformed, Words, enumerant, mnemonic
+from warplog.ir.spirv.layouts import NO_LAYOUT, Layout, Share, of_scalar, of_sequence, of_struct
 from warplog.ir.spirv.marks import is_volatile
 from warplog.ir.types import REGISTER_BITS, UNKNOWN_OFFSET, Space, Type, TypeKind
 
@@ -54,33 +55,6 @@ ARITHMETIC_CAPABILITIES = {
 }
 
 
-class Layout(NamedTuple):
-    """What holds in memory whatever the application specializes. None is not known."""
-
-    extent: int | None = None
-    """From the first byte that a value fills to the last."""
-    scalar_align: int = 1
-    stride: int | None = None
-    """Between the elements of a sequence, or the objects that a pointer steps over."""
-    offsets: tuple[int | None, ...] = ()
-
-
-_NO_LAYOUT = Layout()
-
-
-class Share(NamedTuple):
-    """A cooperative matrix, whose `lanes` hold its elements evenly."""
-
-    element: Type
-    rows: int
-    columns: int
-    lanes: int
-
-    def each(self, amount: int) -> int:
-        """A lane's part of `amount` for every element."""
-        return -(-amount * self.rows * self.columns // self.lanes)
-
-
 @dataclass
 class Declared:
     """The `native` part of a type."""
@@ -94,7 +68,7 @@ class Declared:
     has_null: bool = False
     volatile: bool = False
     """Whether some member, at any depth, is declared to change behind an invocation's back."""
-    layout: Layout = _NO_LAYOUT
+    layout: Layout = NO_LAYOUT
     placed: Type | None = None
     """What a pointer leads to as it lies there, if that is a matrix with declared strides or a part of one."""
     share: Share | None = None
@@ -127,34 +101,10 @@ def innermost(type_: Type) -> Type:
     return type_
 
 
-def _scalar(size: int) -> Layout:
-    return Layout(size, size)
-
-
-def _repeated(element: Type, count: int | None, stride: int | None) -> Layout:
-    each = declared(element).layout
-    extent = stride * (count - 1) + each.extent if stride and count and each.extent else None
-    return Layout(extent, each.scalar_align, stride)
-
-
-def _of_struct(members: tuple[Type, ...], offsets: list[int], given: Set[int], has_offset_ids: bool) -> Layout:
-    """An offset that is not `given` holds only while all that precedes it has a fixed size."""
-    layouts = [declared(member).layout for member in members]
-    settled = (
-        0 if has_offset_ids else next((at + 1 for at, each in enumerate(members) if not fixed_size(each)), len(members))
-    )
-    fixed = tuple(offset if at in given or at < settled else None for at, offset in enumerate(offsets))
-    ends = [
-        start + each.extent for start, each in zip(fixed, layouts, strict=True) if start is not None and each.extent
-    ]
-    extent = max(ends) if ends and len(ends) == len(members) else None
-    return Layout(extent, max((each.scalar_align for each in layouts), default=1), None, fixed)
-
-
 def _spaced(sequence: Type, element: Type, stride: int, size: int, suffix: str) -> Type:
     """A copy of a vector, matrix or array whose elements lie in another way."""
     count = sequence.count if declared(sequence).layout.extent else None
-    native = replace(declared(sequence), layout=_repeated(element, count, stride))
+    native = replace(declared(sequence), layout=of_sequence(declared(element).layout, count, stride))
     return replace(sequence, name=sequence.name + suffix, element=element, size=size, native=native)
 
 
@@ -236,7 +186,7 @@ class Types(dict[int, Type]):
             case "OpTypeVoid":
                 return Type("%void", TypeKind.VOID, native=Declared(words))
             case "OpTypeBool":
-                native = Declared(words, allows_phi=True, has_null=True, layout=_scalar(1))
+                native = Declared(words, allows_phi=True, has_null=True, layout=of_scalar(1))
                 return Type("%bool", TypeKind.BOOL, 1, size=1, native=native)
             case "OpTypeInt" | "OpTypeFloat":
                 return self._number(TypeKind.INT if name == "OpTypeInt" else TypeKind.FLOAT, words)
@@ -284,7 +234,7 @@ class Types(dict[int, Type]):
         is_encoded = kind is TypeKind.FLOAT and len(words) > 3
         usable = bits >= 32 or needs is None or is_encoded or needs in self._capabilities
         size = -(-bits // 8)
-        native = Declared(words, allows_phi=usable, has_null=usable, layout=_scalar(size))
+        native = Declared(words, allows_phi=usable, has_null=usable, layout=of_scalar(size))
         return Type(f"%{name}", kind, bits, size=size, align=size, native=native)
 
     def _pointer(self, name: str, words: Words) -> Type:
@@ -301,7 +251,7 @@ class Types(dict[int, Type]):
         is_address = storage == "PhysicalStorageBuffer"
         bits = 64 if is_address else self._address_bits()
         native = Declared(words, storage, pointee, allows_phi=has_null or is_address, has_null=has_null)
-        native.layout = _scalar(bits // 8)._replace(stride=self._stride(words, pointee))
+        native.layout = of_scalar(bits // 8)._replace(stride=self._stride(words, pointee))
         text = f"%_ptr_{storage}_{pointee.name[1:] if pointee else words[1]}"
         return Type(text, TypeKind.POINTER, bits, space=space, size=bits // 8, align=bits // 8, native=native)
 
@@ -316,7 +266,7 @@ class Types(dict[int, Type]):
             if element.element or element.fields:
                 raise Malformed("the components of a vector must be scalars")
             size = element.size * (4 if count == 3 else count)
-            native.layout = _repeated(element, count, fixed_size(element))
+            native.layout = of_sequence(declared(element).layout, count, fixed_size(element))
             return Type(
                 f"%v{count}{inner}", TypeKind.VECTOR, 0, element, count, size=size, align=size or 1, native=native
             )
@@ -328,7 +278,7 @@ class Types(dict[int, Type]):
         else:
             count, text, native.has_null = 0, f"%_runtimearr_{inner}", False
         is_fixed = name != "OpTypeArray" or "SpecId" not in self._annotations.of(words[3])
-        native.layout = _repeated(element, count if is_fixed else None, self._stride(words, element))
+        native.layout = of_sequence(declared(element).layout, count if is_fixed else None, self._stride(words, element))
         stride = int(self._annotations.of(words[1]).get("ArrayStride", element.size))
         return Type(text, TypeKind.ARRAY, 0, element, count, size=stride * count, align=element.align, native=native)
 
@@ -383,6 +333,10 @@ class Types(dict[int, Type]):
             offsets.append(given.get(position, natural if is_known else UNKNOWN_OFFSET))
             is_known &= member.size > 0
             end = max(end, offsets[-1] + member.size)
+        # A natural offset holds only while nothing before it has a size that the application can change.
+        settled = next((at + 1 for at, member in enumerate(members) if not fixed_size(member)), len(members))
+        is_natural = all(name != "OffsetIdEXT" for _, name, _ in marks)
+        fixed = [offset if at in given or (is_natural and at < settled) else None for at, offset in enumerate(offsets)]
         parts = [declared(member) for member in members]
         native = Declared(
             words,
@@ -390,7 +344,7 @@ class Types(dict[int, Type]):
             allows_phi=all(part.allows_phi for part in parts),
             has_null=all(part.has_null for part in parts),
             volatile=any(part.volatile for part in parts) or is_volatile(name for _, name, _ in marks),
-            layout=_of_struct(members, offsets, given.keys(), any(name == "OffsetIdEXT" for _, name, _ in marks)),
+            layout=of_struct([part.layout for part in parts], fixed),
         )
         size = 0 if not all(member.size for member in members) else end if given else _aligned(end, align)
         text = f"%{self._annotations.names.get(words[1]) or f'_struct_{words[1]}'}"

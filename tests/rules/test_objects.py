@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.spirv import needs_spirv_tools
 from warplog.testing import analyze_snippet, rows
 
 G, S, P = "ptr addrspace(1)", "ptr addrspace(3)", "ptr addrspace(5)"
@@ -48,6 +49,7 @@ store {G} %b, {P} %high
 
 def kernel(body, name="k"):
     arguments = f"{G} %a, {G} %b, {G} noalias %c, i32 %n, i64 %w, i1 %f, {{{G}, i32}} %pair"
+    arguments += ", ptr addrspace(4) byref([2 x ptr]) %fields"
     return f"define amdgpu_kernel void @{name}({arguments}) {{\nentry:\n{body}\nret void\n}}\n"
 
 
@@ -81,6 +83,8 @@ POINTERS = {
     ),
     "from_a_buffer": (f"%p = load {G}, {G} %a", "-"),
     "by_value": (f"%p = extractvalue {{{G}, i32}} %pair, 0", "%pair"),
+    "in_place": (f"%p = load {G}, ptr addrspace(4) %fields", "%fields"),
+    "two_deep": (f"%q = load {G}, ptr addrspace(4) %fields\n%p = load {G}, {G} %q", "-"),
     "overwritten": (f"{SLOTS}store {G} %c, {P} %slots\n%p = load {G}, {P} %slots", "%c"),
     "indexed": (f"{SLOTS}%p = load {G}, {P} %any", "%a %b"),
     "written_by_callee": (f"{SLOTS}call void @put({P} %high, {G} %c)\n%p = load {G}, {P} %high", "%b %c"),
@@ -161,3 +165,52 @@ def test_which_accesses_may_alias():
 
 def test_two_reads_do_not_alias():
     assert not rows(analyze_snippet(HEAD + kernel(f"%x = load i32, {G} %a\n%y = load i32, {G} %a")), "may_alias")
+
+
+SHADER = """OpCapability Shader
+OpCapability Int64
+OpCapability PhysicalStorageBufferAddresses
+OpMemoryModel PhysicalStorageBuffer64 GLSL450
+OpEntryPoint GLCompute %main "main" %one %same %apart %pushed
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %block Block
+OpMemberDecorate %block 0 Offset 0
+OpDecorate %one Binding 0
+OpDecorate %same Binding 0
+OpDecorate %apart Binding 1
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%ulong = OpTypeInt 64 0
+%uint = OpTypeInt 32 0
+%zero = OpConstant %uint 0
+%eight = OpConstant %ulong 8
+%block = OpTypeStruct %ulong
+%buffer = OpTypePointer StorageBuffer %block
+%settings = OpTypePointer PushConstant %block
+%setting = OpTypePointer PushConstant %ulong
+%physical = OpTypePointer PhysicalStorageBuffer %ulong
+%one = OpVariable %buffer StorageBuffer
+%same = OpVariable %buffer StorageBuffer
+%apart = OpVariable %buffer StorageBuffer
+%pushed = OpVariable %settings PushConstant
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpCopyMemory %one %same
+OpCopyMemory %one %apart
+%field = OpAccessChain %setting %pushed %zero
+%start = OpLoad %ulong %field
+%next = OpIAdd %ulong %start %eight
+%p = OpConvertUToPtr %physical %next
+%link = OpLoad %ulong %p Aligned 8
+%q = OpConvertUToPtr %physical %link
+OpStore %q %eight Aligned 8
+OpReturn
+OpFunctionEnd
+"""
+
+
+@needs_spirv_tools
+def test_bindings_and_pushed_addresses():
+    run = analyze_snippet(SHADER, suffix=".spvasm")
+    assert {row for row in rows(run, "points_to") if row[0] in ("%p", "%q")} == {("%p", "%pushed"), ("%q", "")}
+    assert {other for each, other in rows(run, "may_overlap") if each == "%one"} == {"%one", "%same", "%pushed", ""}

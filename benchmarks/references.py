@@ -58,7 +58,7 @@ def control(corpus: Path) -> None:
 
 
 def trips(corpus: Path) -> None:
-    paths = sorted(path for path in (corpus / "llvm").iterdir() if not path.name.startswith("lib-"))
+    paths = sorted((corpus / "llvm").iterdir())
     theirs = {(str(path), *row) for path in paths for row in opt.trip_counts(path)}
     ours = rows(warplog.analyze(paths), "trip_count", "file", "function", "header", "trips")
     loops = {row[:3] for row in theirs}

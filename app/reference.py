@@ -39,6 +39,7 @@ In rules, each of these is a number that is unique within its file. A *fact* com
 relation from the rules. `analyze --out` keeps the rows of those marked *stored*; the rest are derived when asked for.
 One that is marked *experimental* may change or go in a later release. All others keep their columns and their meaning.
 The [vocabularies](#vocabularies) at the end list the words that columns of symbols hold.
+[Components](components.md) give data flow, taint and slices in a few lines.
 """
 
 

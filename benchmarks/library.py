@@ -2,7 +2,8 @@
 
     python -m benchmarks.library CORPUS [--every N]
 
-`analyze` reads the files, and stores the facts and every public relation that needs neither a compiler nor a solver.
+`analyze` reads the files, and stores the facts, its usual results, and every public relation of values, memory and
+threads: those that stand on the graph of `rules/values/`, and need neither a compiler nor a solver.
 """
 
 import argparse
@@ -16,9 +17,13 @@ from warplog.rulebook.ruleset import Ruleset
 
 def library() -> list[str]:
     rules = Ruleset.shipped()
-    derived = (relation for relation in rules.visible().values() if not relation.is_input)
-    plain = (each for each in derived if not any(behind.solver for behind in rules.program.behind([each.id])))
-    return [relation.name for relation in plain if not rules.reads_allocation(relation)]
+    behind = {name: rules.program.behind([name]) for name in rules.visible()}
+    return [
+        name
+        for name, relations in behind.items()
+        if any(each.name.startswith("graph.") for each in relations)
+        and not any(each.solver or each.name == "allocation" for each in relations)
+    ]
 
 
 def main() -> None:

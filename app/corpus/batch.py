@@ -9,10 +9,11 @@ import pyarrow as pa
 
 from warplog.corpus.allocations import allocation_rows, measured_rows
 from warplog.engine import Relation
+from warplog.engine.tables import by_key
 from warplog.extract import extract
 from warplog.extract.tables import TableBuilder, stacked
 from warplog.reading import NO_OPTIONS, ReadingOptions
-from warplog.results.columns import LazyTables, keyed, split, with_keys
+from warplog.results.columns import LazyTables, keyed, with_keys
 from warplog.results.names import Names
 from warplog.results.nested import entities_in, entity_of
 
@@ -46,7 +47,7 @@ class Batch:
         def loader(key: int) -> Callable[[str], pa.Table]:
             def load(name: str) -> pa.Table:
                 if name not in pieces:
-                    pieces[name] = split(whole[name], len(self.files))
+                    pieces[name] = by_key(whole[name], len(self.files))
                 return pieces[name][key]
 
             return load

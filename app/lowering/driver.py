@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 from warplog.corpus.isolation import DEFAULT_BOUNDS, Bounds
 from warplog.engine import Program
+from warplog.engine.tables import by_key
 from warplog.ir import IRError
-from warplog.results.columns import LazyTables, keyed, split
+from warplog.results.columns import LazyTables, keyed
 from warplog.results.sessions import open_session
 from warplog.transforms.results import Question, Reading, Results
 
@@ -37,7 +38,7 @@ class _Batch:
 
     def answer(self, relations: Sequence[str], askers: Sequence[Results]) -> None:
         for name, table in self._session.tables(relations, base=True).items():
-            pieces = split(table, self._count) if self._count else [table]
+            pieces = by_key(table, self._count) if self._count else [table]
             for results in askers:
                 results.add(name, pieces[self.keys[results]])
 

@@ -7,11 +7,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from warplog.engine.tables import KEY_COLUMN, by_key
+from warplog.engine.tables import KEY_COLUMN
 
 KEY = KEY_COLUMN
-split = by_key
-"""The inverse of `keyed`."""
 
 Numbers = NDArray[np.integer[Any]]
 

@@ -1,4 +1,4 @@
-"""Decides what to compute and when, and keeps each computed relation as a table in DuckDB."""
+"""Decides what to compute and when, and keeps each computed relation as a table."""
 
 from __future__ import annotations
 

@@ -60,7 +60,8 @@ class Numbering:
         return mixed
 
     def _next(self, slots: Array, step: int) -> Array:
-        return np.bitwise_and(slots + step, len(self._slots) - 1, out=slots)
+        moved: Array = (slots + step) & (len(self._slots) - 1)
+        return moved
 
     def _search(self, columns: Sequence[Array], adds: bool) -> Array:
         slots = self._first_slots(columns)

@@ -41,7 +41,7 @@ def summary_lines(outcome: Outcome, shown: Sequence[Finding], lists_unknown: boo
     if binaries := sum(each.format in ("built", "mir") for each in done):
         yield f"note: of {counted(binaries, 'file')} of machine code or machine IR, only spills can be checked"
     if any(not each.place.source and each.place.instruction for each in shown):
-        yield "note: compile with -g or -gline-tables-only to get places in the source"
+        yield "note: compile with -g, -gline-tables-only or nvcc's -lineinfo to get places in the source"
     if verdicts := Counter(verdict for _, _, verdict in outcome.verdicts):
         hint = " (--show-unknown says why)" if verdicts["unknown"] and not lists_unknown else ""
         yield (

@@ -14,6 +14,8 @@ from warplog.ir.ptx.types import BITS, BOOL, WORD, integer, is_float, named, wid
 from warplog.ir.types import Type
 
 Results = Value | Sequence[Value] | None
+Method = tuple[Callable[..., Results], tuple[int, ...]]
+"""With the numbers of sources that it takes."""
 
 
 class Spelling:
@@ -324,7 +326,7 @@ _OF_INTEGERS = {name: f"?{name}" for name in ("div", "rem", "min", "max")} | {
     **{name: name for name in ("add", "sub", "and", "or", "xor", "abs", "clz")},
     **{"popc": "popcount", "brev": "bit_reverse"},
 }
-_METHODS: dict[str, tuple[Callable[..., Results], tuple[int, ...]]] = {
+_METHODS: dict[str, Method] = {
     name: (method, counts)
     for names, method, counts in (
         ("add sub div rem min max and or xor", Spelling.direct, (2,)),
@@ -344,7 +346,8 @@ _METHODS: dict[str, tuple[Callable[..., Results], tuple[int, ...]]] = {
     )
     for name in names.split()
 }
-_OF_ANY_TYPE: dict[str, tuple[Callable[..., Results], tuple[int, ...]]] = {
+_METHODS_OF_FLOATS: dict[str, Method] = {name: (Spelling.floating, counts) for name, (_, counts) in _OF_FLOATS.items()}
+_OF_ANY_TYPE: dict[str, Method] = {
     "testp": (Spelling.classify, (1,)),
     "setp": (Spelling.set_predicates, (2, 3)),
     "set": (Spelling.set_value, (2, 3)),
@@ -364,14 +367,12 @@ def speller_of(text: str) -> Speller | None:
     if not mnemonic.is_familiar or not mnemonic.types or mnemonic.spaces:
         return None
     spelling, head = Spelling(mnemonic), mnemonic.head
-    method: Callable[..., Results]
     if head in _OF_ANY_TYPE:
         method, counts = _OF_ANY_TYPE[head]
     elif head in _OF_FLOATS and is_float(spelling.type):
-        method, counts = Spelling.floating, _OF_FLOATS[head][1]
+        method, counts = _METHODS_OF_FLOATS[head]
     elif head in _METHODS and not (spelling.clamps or is_float(spelling.type) or mnemonic.types[0].endswith("x2")):
-        method, counts = _METHODS[head]
-        method = Spelling.add if head in ("add", "sub") and mnemonic.has("cc") else method
+        method, counts = _METHODS["addc" if head in ("add", "sub") and mnemonic.has("cc") else head]
     else:
         return None
     takes_destination = head in ("setp", "mov")
@@ -379,6 +380,8 @@ def speller_of(text: str) -> Speller | None:
     def spell(out: Emitter, operands: Sequence[Operand]) -> Results:
         if len(operands) - 1 not in counts:
             raise Broken(f"{text} takes {' or '.join(str(count + 1) for count in counts)} operands")
-        return method(spelling, out, *operands[:takes_destination], operands[1:])
+        if takes_destination:
+            return method(spelling, out, operands[0], operands[1:])
+        return method(spelling, out, operands[1:])
 
     return spell

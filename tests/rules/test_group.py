@@ -88,6 +88,10 @@ VALUES = {
     "last_trip": f"""%v = alloca i32, addrspace(5)\nbr label %l
         l:\n%agreed = phi i32 [ 0, %entry ], [ %next, %l ]\n%next = add i32 %agreed, 1\nstore i32 %next, {P} %v
         %go = icmp ult i32 %next, %t\nbr i1 %go, label %l, label %e\ne:\n%varies = load i32, {P} %v""",
+    "loaded_vector": f"""%at = getelementptr i32, {G} %out, i32 %t\n%own = load <2 x i32>, {G} %at
+        %common = load <2 x i32>, {G} %out
+        %both = shufflevector <2 x i32> %own, <2 x i32> %common, <2 x i32> <i32 1, i32 2>
+        %varies = extractelement <2 x i32> %both, i32 0\n%agreed = extractelement <2 x i32> %both, i32 1""",
     "integers": packed("i32", 2, "sdiv", "i32"),
     "many_integers": packed("i32", 8, "mul", "i32"),
     "floats": packed("float", 4, "fadd", "float"),

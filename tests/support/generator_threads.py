@@ -97,7 +97,9 @@ class _Body:
 
     def packed(self, length):
         type_, vector = f"<{length} x i32>", "zeroinitializer"
-        for index in range(2):
+        if length == 2 and self.rng.random() < 0.5:
+            vector = self.emit(f"load {type_}, ptr {self.element(self.pointer(), 1)}, align 4")
+        for index in self.rng.sample(range(2), self.rng.randint(0, 2)):
             vector = self.emit(f"insertelement {type_} {vector}, i32 {self.number(2)}, i32 {index}")
         order = ", ".join(f"i32 {self.rng.randrange(2)}" for _ in range(length))
         mixed = self.emit(f"shufflevector {type_} {vector}, {type_} poison, {type_} <{order}>")

@@ -25,7 +25,9 @@ _REACH = 1 << 18
 class ThreadClaims:
     def __init__(self, module):
         self.module = module
-        results = drive(Analyses(module, shipped(), None).read(*RELATIONS))
+        results = drive(Analyses(module, shipped(), None).read(*RELATIONS, "call", "accesses.descends"))
+        # What a known library function reads for its own ends is no access of its caller.
+        self.named = {each for each, _ in results.rows("call")} - {row[1] for row in results.rows("accesses.descends")}
         self.touched, self.starts = defaultdict(set), defaultdict(set)
         for instruction, target, kind in results.rows("touches"):
             self.touched[instruction, kind].add(target)
@@ -88,7 +90,7 @@ class _Watched(Group):
         accesses = _ACCESSES.get(instruction.opcode) or _COPIES.get(callee.partition(".")[2].partition(".")[0], ())
 
         def watched(mask, *operands):
-            for position, kind in accesses:
+            for position, kind in accesses if self._claims.named.isdisjoint(self._stack) else ():
                 addresses = flat(self, operands[position], instruction.operands[position].type)[mask, 0]
                 self._check_access(instruction, kind, np.unique(_unlaned(addresses)))
             if callee == "llvm.amdgcn.s.barrier" or callee.startswith("llvm.nvvm.barrier"):

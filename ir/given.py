@@ -10,8 +10,6 @@ from warplog.ir.model import Function, Launch
 from warplog.ir.module import Module
 
 _ARCHITECTURES = {"gfx": "amdgcn", "sm_": "nvptx64"}
-# Of SPIR-V's stages, the others run in no groups.
-_STAGES_WITH_GROUPS = ("GLCompute", "Kernel", "Task", "Mesh")
 # On every AMD and NVIDIA processor.
 _MAX_THREADS = 1024
 
@@ -24,9 +22,6 @@ def give_processor(module: Module, data: bytes, processor: str) -> None:
     architecture = _ARCHITECTURES[known[1] or known[2]]
     features = b" ".join(re.findall(rb"\+wavefrontsize\d\d", data)).decode()
     wave_size = target_of(architecture, f'"target-cpu"="{processor}" {features}').wave_size
-    for function, stage, *_ in module.notes.get("entry_point", ()):
-        if isinstance(function, Function) and not str(stage).startswith(_STAGES_WITH_GROUPS):
-            function.properties["graphics"] = 1
     for function in module.functions:
         own = function.target
         is_portable = own.architecture == "spirv"
@@ -40,14 +35,12 @@ def give_processor(module: Module, data: bytes, processor: str) -> None:
 
 def give_launches(module: Module, launch_of: Callable[[str], Launch]) -> None:
     """`launch_of` takes the name of a kernel."""
-    stages = module.notes.get("entry_point", ())
-    grouped = {function for function, stage, *_ in stages if str(stage).startswith(_STAGES_WITH_GROUPS)}
     for function in module.functions:
-        if function.is_kernel and (not stages or function in grouped):
+        if function.is_kernel and (module.format != "spirv" or "graphics" not in function.properties):
             given = launch_of(function.name)
             if cause := _conflict(function, given):
                 raise IRError.at(module.path, None, f"the kernel {function.name} {cause}")
-            if given.group_size and function.properties.get("specializable_group_size"):
+            if given.group_size and function.properties.pop("specializable_group_size", None):
                 function.properties["max_group_size"] = prod(given.group_size)
             function.launch = launch_over(given, function.launch)
 

@@ -19,6 +19,9 @@ from warplog.ir.spirv.source import Body
 from warplog.ir.spirv.templates import OperationMaker
 from warplog.ir.spirv.types import DEFAULT_SUBGROUP_SIZE
 
+# The other stages run in no groups.
+_WITH_GROUPS = ("GLCompute", "Kernel", "Task", "Mesh")
+
 
 def parse(data: bytes, path: str) -> Module:
     if not path.lower().endswith(".spvasm"):
@@ -47,6 +50,8 @@ def _read(declarations: Declarations) -> Module:
                     names[number], arguments, blocks, _target(declarations, number), return_type, native=body
                 )
                 function.is_kernel = number in declarations.entry_points
+                if any(not stage.startswith(_WITH_GROUPS) for stage, _ in declarations.entry_points.get(number, ())):
+                    function.properties["graphics"] = 1
                 _read_group_size(function, declarations, number)
     except Malformed as fault:
         raise binary.error(reader.index, fault) from None

@@ -1,0 +1,89 @@
+"""Accesses that surely leave an array of a fixed size."""
+
+from collections.abc import Iterator
+
+from warplog.lint.threads import phrases
+from warplog.lint.threads.events import Access
+from warplog.lint.threads.inquiry import Finding, Inquiry
+from warplog.lint.threads.launch import mask_of
+from warplog.lint.threads.pair import Pair
+from warplog.lint.threads.replay import Start, Visit
+from warplog.lint.threads.terms import Term, Trust
+
+
+def findings(inquiry: Inquiry) -> Iterator[Finding]:
+    by_object: dict[int, list[Access]] = {}
+    for access in inquiry.trace.all(Access):
+        if access.object.is_constant and _is_open_to_proof(inquiry, access):
+            by_object.setdefault(access.object.low, []).append(access)
+    for object_, accesses in by_object.items():
+        yield from _overruns(inquiry, object_, accesses)
+
+
+def _is_open_to_proof(inquiry: Inquiry, access: Access) -> bool:
+    """Whether it may be out of bounds, for a reason that is neither in memory nor up to the caller."""
+    trace, extent = inquiry.trace, inquiry.trace.extent(access.object.low)
+    if not extent or access.size is None or not {"masked", "checked", "matrix"}.isdisjoint(access.marks):
+        return False
+    end, passed = inquiry.t.add(access.offset, access.size), mask_of(trace.arguments)
+    if access.offset.low >= 0 and end.high <= extent:
+        return False
+    if inquiry.trust([end, *access.guard]) is not Trust.EXACT or trace.inputs(end.symbols, access.loops) & passed:
+        return False
+    # A condition that compares the index with an argument is the caller's way to keep it in bounds.
+    index = trace.inputs(end.symbols, access.loops) & ~mask_of(trace.launch.size + trace.launch.count)
+    for condition in (*access.guard, *(loop.continues for loop in access.loops)):
+        inputs = trace.inputs(condition.symbols, access.loops)
+        is_about_index = inputs & index and not inputs & ~index & trace.launch.group_symbols
+        if is_about_index and inputs & passed:
+            return False
+    return True
+
+
+def _outside(pair: Pair, access: Access, extent: int) -> Term:
+    t, thread = pair.t, pair.first
+    trips = thread.trips(access.loops)
+    assert access.size
+    start, end = (thread.close(each, trips) for each in (access.offset, t.add(access.offset, access.size)))
+    if (beyond := t.any([t.lt(start, t.zero), t.lt(t.constant(extent), end)])) is t.false:
+        return beyond
+    return t.all(
+        [beyond, thread.holds((*access.guard, access.used()), trips), thread.reaches(trips), thread.assumed(access)]
+    )
+
+
+def _overruns(inquiry: Inquiry, object_: int, accesses: list[Access]) -> Iterator[Finding]:
+    extent, reported = inquiry.trace.extent(object_), set[int]()
+    for size, severity in inquiry.sizes:
+        pair = inquiry.pair(size, True)
+        left = [each for each in accesses if each.instruction not in reported]
+        while left:
+            condition = pair.t.any([_outside(pair, each, extent) for each in left])
+            found: dict[int, Finding] = {}
+            for model in inquiry.models(pair, condition):
+                start = inquiry.starts(pair, model)[0]
+                replay = inquiry.replay(start, set(left), inquiry.trips_needed(pair, model, left))
+                for visit in replay.visits if replay.is_allowed else ():
+                    if visit.size and not 0 <= visit.offset <= extent - visit.size:
+                        found.setdefault(visit.access.instruction, _described(inquiry, visit, start, severity))
+                if found:
+                    break
+            yield from found.values()
+            reported.update(found)
+            left = [each for each in left if found and each.instruction not in reported]
+
+
+def _described(inquiry: Inquiry, visit: Visit, start: Start, severity: str) -> Finding:
+    trace, access, extent = inquiry.trace, visit.access, inquiry.trace.extent(visit.object)
+    symbols = trace.inputs(mask_of([access.offset, *access.guard]), access.loops)
+    by_group, by_thread = bool(symbols & trace.launch.group_symbols), symbols & trace.launch.thread_symbols
+    who = f"thread {phrases.thread(start, by_group)}" if by_group or by_thread else "a thread"
+    place = phrases.element(
+        trace, visit.object, max(visit.offset, extent) if visit.offset >= 0 else visit.offset, visit.size
+    )
+    elements = extent // trace.code["symbolic.element"].one(visit.object, visit.size)
+    message = (
+        f"{who} {'writes' if access.is_write else 'reads'} {place}{phrases.on_trips(visit.trips, visit.trips)}"
+        f"{phrases.circumstances(trace, start, symbols)}, but it has {elements} elements ({extent} bytes)"
+    )
+    return Finding(access.instruction, severity, message, (), (start,))

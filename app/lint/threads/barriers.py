@@ -94,7 +94,7 @@ def _described(inquiry: Inquiry, severity: str, halt: Halt, waiting: Replay, oth
         f"{phrases.on_trips(halt.trips, halt.trips)}, and thread {phrases.thread(other.start, False)} does not"
         f"{phrases.circumstances(trace, start, symbols)}"
     )
-    return Finding(barrier.instruction, severity, message, _branch(inquiry, barrier), (start, other.start))
+    return Finding(barrier.instruction, severity, message, _branch(inquiry, barrier))
 
 
 def _branch(inquiry: Inquiry, barrier: Event) -> tuple[tuple[int, str], ...]:

@@ -86,4 +86,4 @@ def _described(inquiry: Inquiry, visit: Visit, start: Start, severity: str) -> F
         f"{who} {'writes' if access.is_write else 'reads'} {place}{phrases.on_trips(visit.trips, visit.trips)}"
         f"{phrases.circumstances(trace, start, symbols)}, but it has {elements} elements ({extent} bytes)"
     )
-    return Finding(access.instruction, severity, message, (), (start,))
+    return Finding(access.instruction, severity, message)

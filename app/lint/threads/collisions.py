@@ -75,9 +75,13 @@ def _conflict(a: Visit, b: Visit) -> bool:
         return False
     if not (a.access.is_write and b.access.is_write):
         return a.access.is_write or b.access.is_write
-    if not (a.stored and b.stored) or (a.offset, a.size) != (b.offset, b.size):
+    if not (a.stored and b.stored) or (trust := max(a.stored[1], b.stored[1])) is Trust.UNMODELLED:
         return False
-    return a.stored[0] != b.stored[0] and max(a.stored[1], b.stored[1]) is not Trust.UNMODELLED
+    if (a.offset, a.size) == (b.offset, b.size):
+        return a.stored[0] != b.stored[0]
+    first, end = max(a.offset, b.offset), min(a.offset + a.size, b.offset + b.size)
+    difference = (a.stored[0] >> 8 * (first - a.offset)) ^ (b.stored[0] >> 8 * (first - b.offset))
+    return trust is Trust.EXACT and difference % 256 ** (end - first) != 0
 
 
 def described(inquiry: Inquiry, collision: Collision, severity: str) -> Finding:

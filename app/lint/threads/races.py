@@ -113,13 +113,11 @@ class Races:
             obstacle in self.unknown or is_reported or (not obstacle and self._failures >= _MAX_FAILED_SEARCHES)
         ):
             return
-        for is_refined in False, True:
-            if (
-                holds := self._inquiry.ask(proof, self._question(proof, object_, a, b, ordering, is_refined)).holds
-            ) is False:
-                return
-            if holds is None:
-                break
+        if (holds := self._inquiry.ask(proof, self._question(proof, object_, a, b, ordering, False)).holds) is False:
+            return
+        refined = self._question(proof, object_, a, b, ordering, True)
+        if refined is self._t.false or (holds and (holds := self._inquiry.ask(proof, refined).holds) is False):
+            return
         reason = obstacle or self._search(object_, accesses, a, b, proof.same_group, ordering)
         if reason:
             self.unknown.setdefault(BUDGET if holds is None and not obstacle else reason, a.first.instruction)

@@ -36,7 +36,8 @@ class _Probes:
         self._trace, self._groups, self._arguments = trace, groups, arguments
         launch, free = trace.launch, sum(symbol.symbols for symbol in arguments)
         self._sized = {each for each in trace.all(Access) if not trace.inputs(each.offset.symbols, each.loops) & free}
-        self._accesses = {each for each in trace.all(Access) if each.is_write or each in self._sized}
+        common = (each for each in trace.all(Access) if trace.objects_of(each))
+        self._accesses = {each for each in common if each.is_write or each in self._sized}
         self._size = tuple(launch.bound if axis in launch.thread_axes else 1 for axis in AXES)
         self.visits = cache(self._visits)
         self.faults = cache(self._faults)
@@ -92,7 +93,7 @@ def _is_store(visit: Visit) -> bool:
     return visit.access.is_write and "atomic" not in visit.access.marks
 
 
-def _limit(probes: _Probes, axis: int, bound: int) -> tuple[int | None, int | None]:
+def _limit(probes: _Probes, axis: int, bound: int, is_alone: bool) -> tuple[int | None, int | None]:
     """The size along `axis`, if anything limits it, and a larger one that is worth a warning."""
     always = probes.faults(axis, 1) | probes.faults(axis, 0)
     below = 1
@@ -104,7 +105,8 @@ def _limit(probes: _Probes, axis: int, bound: int) -> tuple[int | None, int | No
                 return below, None
             if faults - probes.faults(axis, number - 1):
                 is_ruled_out = any(name != "overlap" for name, _, _ in faults)
-                return number, None if is_ruled_out or 2 * number > bound else 2 * number
+                more = _LEAST[0] if is_alone and number < _LEAST[0] else None if is_ruled_out else 2 * number
+                return number, more
             is_full = probes.faults(axis, (below + number) // 2 - 1) - always
             return below, None if is_full else number
         below = number if number in _ROUND else below
@@ -117,7 +119,7 @@ def sizes_of(trace: Trace, groups: Shape, arguments: Mapping[Term, int]) -> Size
         return Sizes(launch.given, None)
     probes, size, larger = _Probes(trace, groups, arguments), [1, 1, 1], None
     for axis in launch.thread_axes:
-        limit, more = _limit(probes, axis, launch.bound)
+        limit, more = _limit(probes, axis, launch.bound, launch.thread_axes == [0])
         if limit is None and launch.thread_axes == [0] and launch.bound < MAX_GROUP_SIZE and launch.bound != _USUAL:
             limit = launch.bound
         elif limit is None and launch.thread_axes == [0]:

@@ -54,11 +54,11 @@ def _check(code: Code, kernel: int, checks: list[str], rows: dict[str, list[Row]
         findings += [("race", each) for each in races.findings.values()]
         rows.setdefault("answers.verdict", []).extend([(kernel, races.verdict)] if races.verdict else [])
         rows.setdefault("answers.open", []).extend((kernel, at, reason) for reason, at in races.unknown.items())
-    for check, finding in findings:
-        rows.setdefault("answers.witness", []).extend(
-            (kernel, finding.instruction, check, *each) for each in _numbers(trace, finding)
+        numbers = (
+            (kernel, each.instruction, *row) for each in races.findings.values() for row in _numbers(trace, each)
         )
-        yield check, finding
+        rows.setdefault("answers.witness", []).extend(numbers)
+    yield from findings
 
 
 def _numbers(trace: Trace, finding: Finding) -> Iterator[Row]:

@@ -166,7 +166,7 @@ class Values:
         for base, offset, is_exact in code["constant_address"][node]:
             if is_exact and (word := self._constant(base, scope)).object is not None:
                 return Word(self.terms.add(word.term, offset), bits, object=word.object)
-        if node in code["graph.undefined"]:
+        if node in code["graph.undefined"] and (node < 0 or node in code["graph.width"]):
             ids = self.launch.group + self.launch.thread + [loop.trip for loop in scope.loops]
             return self._unknown(node, next(self._numbers), Trust.UNMODELLED, ids)
         trust = Trust.UNMODELLED if node in code["specialization_constant"] else Trust.DATA

@@ -25,7 +25,7 @@ from warplog.results.evaluation import Evaluation
 from warplog.results.file_view import FileView
 from warplog.views.explain.quotes import Quotes
 
-_OF_RACES = ("race_verdict", "race_unknown")
+_OF_RACES = ["race_verdict", "race_unknown"]
 _NEAREST = " (the compiler gave it no line, so this is the nearest)"
 
 
@@ -35,7 +35,7 @@ def collect(analysis: Analysis, selection: Selection, functions: Collection[str]
     known = rules.program.definitions
     off = {each.name: _no_rows(each) for each in selection.unwanted()}
     gathered = [known[name] for name in (FINDING, PLACE, UNPLACED)]
-    others = [name for name in _OF_RACES if name in known and "race" in selection] + ["call"] * bool(functions)
+    others = _OF_RACES * ("race" in selection) + ["call"] * bool(functions)
     rules.require_inputs(gathered)
     for batch in analysis.corpus.batches(analysis.done, rules):
         with Evaluation(rules, _with_tables(batch, off), analysis.engine, analysis.bounds) as evaluation:
@@ -81,7 +81,7 @@ class _Module:
             outcome.uncompiled = [
                 {"file": file, "function": names[each], "reason": why} for each, why in problems if each in chosen
             ]
-        if "race" in selection and "race_verdict" in self._view._derived:
+        if "race" in selection:
             outcome.verdicts = [
                 (file, names[each], said) for each, said in self._rows("race_verdict") if each in chosen
             ]

@@ -213,6 +213,16 @@ def test_spills_are_found_in_ir_and_in_binaries_and_say_their_basis():
     assert lint("s.ll", "--select", "spill").out == ""
 
 
+def test_the_summary_counts_verdicts_and_lists_the_unknown_on_request():
+    body = "%i = load i32, ptr addrspace(1) %p\n%t = call i32 @llvm.amdgcn.workitem.id.x()\n%s = mul i32 %i, %t\n"
+    body += "%at = getelementptr i32, ptr addrspace(3) @k_tile, i32 %s\nstore i32 %t, ptr addrspace(3) %at"
+    Path("s.ll").write_text(built.module(built.kernel(live=0, shared=1024, body=body)))
+    status, out, err = lint("s.ll", "--select", "race")
+    assert (status, out) == (0, "") and "0 kernels proved free, 0 with a race, 1 unknown" in err
+    assert "unknown: races" not in err
+    assert "unknown: races in k: " in lint("s.ll", "--select", "race", "--show-unknown").err
+
+
 def test_a_check_that_is_left_out_compiles_nothing(monkeypatch):
     compiled = []
     monkeypatch.setattr(

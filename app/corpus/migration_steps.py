@@ -112,9 +112,15 @@ _FROM_1: dict[str, str | None] = {
 
 # Addresses, accesses and the other details of operations and constants cannot be derived, so they stay unknown.
 _FROM_2: dict[str, str | None] = {
+    # OpenCL reserves the names of its library, even where a module defines them. Only clang's twin of a kernel shows
+    # that a stored module was OpenCL.
     "operation_name": """
         from (
-            select o._key, operation, named_opcode(format, mnemonic, coalesce(c.name, ''), f.name is not null) as opcode
+            select o._key, operation, named_opcode(
+                format, mnemonic, coalesce(c.name, ''), f.name is not null and o._key not in (
+                    select _key from {function_name} where starts_with(name, '__clang_ocl_kern_imp_')
+                )
+            ) as opcode
             from {operation} o join {module_format} using (_key) left join {operation_callee} c using (_key, operation)
             left join {function_name} f on f._key = o._key and f.name = c.name
             where o.opcode in ('call', 'other')
@@ -123,11 +129,11 @@ _FROM_2: dict[str, str | None] = {
 }
 
 
-def named_opcode(format: str, mnemonic: str, callee: str, is_defined: bool) -> str:
+def named_opcode(format: str, mnemonic: str, callee: str, may_be_own: bool) -> str:
     """Queries may call this. It is empty for an operation with no name of its own."""
     if format == "spirv" and mnemonic != "OpFunctionCall":
         return opcode_name(callee or mnemonic.removeprefix("Op")) or ""
-    is_library = format != "mir" and (not is_defined or callee.startswith("__"))
+    is_library = format != "mir" and (not may_be_own or callee.startswith("__"))
     return known.opcode if is_library and (known := callees.find(callee)) else ""
 
 

@@ -24,6 +24,8 @@ from warplog.run import Run, analysis_of
 from warplog.testing import analyze_snippet, rows
 
 FOLDERS = sorted((Path(__file__).parent / "old_runs").iterdir())
+# `opcode` is derived, so it speaks today's vocabulary: a rule that asks for a new name must not find nothing.
+NAMED_SINCE = {("%lane", "call"): "builtin"}
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:1 of \d files failed")
 
@@ -70,6 +72,8 @@ def facts_of(run):
 
 def test_stored_and_derived_relations_have_the_rows_of_that_day(folder, run):
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
+        if name == "opcode":
+            expected["data"] = [[*row[:-1], NAMED_SINCE.get(tuple(row[2:]), row[-1])] for row in expected["data"]]
         assert run[name].to_dict("split", index=False) == expected, name
     assert list(run.status["status"]) == ["failed", "done", "done", "done", "done"]
 
@@ -99,7 +103,7 @@ def test_what_the_reader_has_learnt_since_is_derived():
         today = analyze_snippet(module["text"], suffix=Path(name).suffix)
         for relation, expected in module["changed"].items():
             assert rows(old, relation) >= set(map(tuple, expected)), relation
-        for relation in ("variable", "type_size", "type_element", "type_kind", "trait", "effect"):
+        for relation in ("variable", "type_size", "type_element", "type_kind", "trait", "effect", "opcode"):
             assert rows(old, relation) == rows(today, relation), relation
         assert rows(today, "integer_constant") ^ rows(old, "integer_constant") <= {("%large", 2**32)}
 

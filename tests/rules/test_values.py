@@ -233,6 +233,13 @@ def test_strides(case):
     assert strides((64, 2)).get(case) == STRIDES[case][1]
 
 
+def test_a_group_one_thread_wide_has_the_strides_of_a_wider_one_and_a_constant_id():
+    body = "%twice = shl i32 %x, 1; %r = add i32 %twice, 3"
+    run = analyzed({"k": body + STORE}, group_size=(1, 4))
+    assert rows(run, "lane_stride", "bytes") == {(8,)}
+    assert {("%x", 0), ("%r", 3)} <= rows(run, "constant_value", "value", "literal")
+
+
 def test_a_wave_that_spans_rows_does_not_start_at_a_multiple_of_its_size():
     assert (strides((96, 2)).get("the lane"), strides((96, 2))["rows"]) == (None, 4)
 

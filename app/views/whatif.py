@@ -73,7 +73,7 @@ def _with_legality(rows: pa.Table, analysis: Analysis, relation: str, **loop: st
                 found[each["file"], each["function"]].append(each["reason"] + at)
         texts = [", ".join(sorted(found[place])) for place in places]
     obstacles = pa.array(texts, pa.string())
-    return rows.append_column("legal", pc.equal(obstacles, "")).append_column("obstacles", obstacles)
+    return rows.append_column("legal", pc.equal(obstacles, pa.scalar(""))).append_column("obstacles", obstacles)
 
 
 def _require_loops(analysis: Analysis, *headers: str) -> None:

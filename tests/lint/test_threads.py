@@ -94,7 +94,8 @@ def test_verdicts_and_their_witnesses(tmp_path, level):
     assert verdicts == expected
     assert set(analysis["race_unknown"]["function"]) == {name for name in verdicts if name.startswith("unknown")}
     module, found = read(compiled), list(witnesses.witnesses(analysis["race_witness"]))
-    plain = [(kernel, threads) for kernel, threads in found if "atomic" not in kernel]
+    # The executor leaves out atomics, and takes a wave's barrier for the group's.
+    plain = [(kernel, threads) for kernel, threads in found if not kernel.endswith(("atomic", "past_wave"))]
     assert len(plain) >= 9
     assert [kernel for kernel, threads in plain if not witnesses.is_confirmed(module, kernel, threads)] == []
 
@@ -119,10 +120,11 @@ KERNEL(none_even_loop) {
     for (int i = T % 128; i < 256; i += 128) { SYNC; s[T] = in[i]; SYNC; }
     p[I] = s[0];
 }
+KERNEL(none_taking_turns) { local int s[128]; if (T >= 64) SYNC; s[T] = in[I]; SYNC; if (T < 64) SYNC; p[I] = s[T]; }
 KERNEL(warning_barrier) { local int s[128]; s[T] = 1; if (in[T]) SYNC; p[I] = s[T]; }
 KERNEL(none_asserted) { local int s[128]; if (I >= n) __builtin_trap(); s[T] = in[I]; SYNC; p[I] = s[T ^ 1]; }
 KERNEL(error_bounds) { local int s[128]; s[T] = in[I]; SYNC; p[I] = s[T + 1]; }
-KERNEL(error_bounds_private) { int a[8]; for (int i = 0; i < 8; ++i) a[i] = in[i]; p[T] = a[T % 9]; }
+KERNEL(error_bounds_private) { int a[90]; for (int i = 0; i < 90; ++i) a[i] = in[i]; p[T] = a[T + 80]; }
 KERNEL(none_bounded_by_caller) { local int s[16]; if (T < n) s[T] = in[T]; SYNC; if (T == 0) p[G] = s[0]; }
 KERNEL(none_index_in_memory) { local int s[128]; s[T] = T; SYNC; p[I] = s[in[I]]; }
 """
@@ -157,6 +159,7 @@ def test_generated_kernels_race_just_where_running_them_shows_it(tmp_path):
     for number in range(24):
         body = " ".join(_statement(rng, 2, []) for _ in range(4))
         start = "__builtin_assume(n == 3); volatile local int s[640]; int sum = 0;"
+        start += " for (int i = 0; i < 10; ++i) s[64 * i + T] = 0; SYNC;"
         source += f"KERNEL(k{number}) {{ {start} {body} p[T] = sum; }}\n"
     analysis, compiled = _analyzed(tmp_path / "generated", source, "-O0", group_size=64, groups=1)
     module, launch = read(compiled), witnesses.Given(numbers=_ONE_GROUP)

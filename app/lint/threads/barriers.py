@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from warplog.lint.threads import phrases
-from warplog.lint.threads.events import Event, Sync
+from warplog.lint.threads.events import Event, Loop, Sync
 from warplog.lint.threads.inquiry import Finding, Inquiry
 from warplog.lint.threads.launch import mask_of
 from warplog.lint.threads.pair import Pair
@@ -63,7 +63,14 @@ def _witness(inquiry: Inquiry, barrier: Sync) -> Finding | None:
         for model in inquiry.models(pair, _parting(pair, barrier)):
             longer = inquiry.trips_needed(pair, model, [barrier])
             replays = [inquiry.replay(start, (), longer) for start in inquiry.starts(pair, model)]
-            if all(each.is_allowed for each in replays) and (parted := _first_difference(*replays)):
+            # Whole waves may take turns, at different barriers, as long as each passes as many.
+            waves = {inquiry.launch.wave_of(each.start.thread, size) for each in replays}
+            is_staggered = len(waves) > 1 and len(replays[0].halts) == len(replays[1].halts)
+            if (
+                not is_staggered
+                and all(each.is_allowed for each in replays)
+                and (parted := _first_difference(*replays))
+            ):
                 return _described(inquiry, severity, *parted)
     return None
 
@@ -75,12 +82,8 @@ def _first_difference(a: Replay, b: Replay) -> tuple[Halt, Replay, Replay] | Non
             continue
         is_ours = not theirs or bool(ours and ours.moment < theirs.moment)
         halt, waiting, other = (ours, a, b) if is_ours else (theirs, b, a)
-        is_cut = any(
-            not each.is_sure
-            and each.moment[: len(each.moment) - 1] == halt.moment[: len(each.moment) - 1]
-            and not isinstance(each.event, Sync)
-            for each in other.halts
-        )
+        cuts = (each.moment[:-1] for each in other.halts if isinstance(each.event, Loop))
+        is_cut = any(halt.moment[: len(each)] == each for each in cuts)
         return (halt, waiting, other) if halt.is_sure and not is_cut else None
     return None
 

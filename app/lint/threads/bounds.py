@@ -54,7 +54,7 @@ def _outside(pair: Pair, access: Access, extent: int) -> Term:
 
 def _overruns(inquiry: Inquiry, object_: int, accesses: list[Access]) -> Iterator[Finding]:
     extent, reported = inquiry.trace.extent(object_), set[int]()
-    for size, severity in inquiry.sizes:
+    for size, severity in inquiry.sizes[: 1 + inquiry.implied.is_near]:
         pair = inquiry.pair(size, True)
         left = [each for each in accesses if each.instruction not in reported]
         while left:

@@ -50,8 +50,7 @@ def collisions(inquiry: Inquiry, first: Replay, second: Replay) -> dict[tuple[in
 
 def _level(inquiry: Inquiry, a: Start, b: Start) -> int:
     """Which of a visit's phases applies."""
-    (x, y, _), wave = a.size, inquiry.launch.wave_size
-    waves = {(each.thread[0] + x * (each.thread[1] + y * each.thread[2])) // wave for each in (a, b)}
+    waves = {inquiry.launch.wave_of(each.thread, each.size) for each in (a, b)}
     return 2 if a.group != b.group else len(waves) - 1
 
 
@@ -93,7 +92,9 @@ def described(inquiry: Inquiry, collision: Collision, severity: str) -> Finding:
         for each in (write.access, other.access)
         for term in (*each.guard, *(loop.continues for loop in each.loops))
     ]
-    symbols = trace.inputs(mask_of(conditions), write.access.loops + other.access.loops) & ~mask_of(inquiry.layout)
+    symbols = trace.inputs(mask_of(conditions), write.access.loops + other.access.loops) & ~inquiry.layout(
+        [write.access, other.access]
+    )
     place = phrases.element(trace, write.object, max(write.offset, other.offset), min(write.size, other.size))
     if inquiry.open_in(write.access.offset, write.access.loops):
         place = f"the same element of {phrases.object_name(trace, write.object)}"

@@ -1,7 +1,8 @@
 """What the checks of one kernel share: its trace, a prover, and the launches in which to look for witnesses."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from warplog.lint.threads.events import Access, Event, Loop
@@ -9,7 +10,7 @@ from warplog.lint.threads.launch import AXES, Shape, mask_of
 from warplog.lint.threads.pair import Pair, Setting, Thread
 from warplog.lint.threads.prover import Answer, Prover
 from warplog.lint.threads.replay import Replay, Start
-from warplog.lint.threads.sizes import sizes_of
+from warplog.lint.threads.sizes import Sizes, sizes_of
 from warplog.lint.threads.terms import Term, Trust, subterms
 from warplog.lint.threads.trace import Trace
 
@@ -40,25 +41,25 @@ class Inquiry:
         self.pair = cache(self._pair)
         self.groups = self.launch.given_groups or tuple(2 if axis in self.launch.group_axes else 1 for axis in AXES)
 
-    def _pair(self, size: Shape | None, same_group: bool, in_step: bool = False, fixes_layout: bool = False) -> Pair:
-        """With no size, for a proof."""
+    def _pair(self, size: Shape | None, same_group: bool, in_step: bool = False, fixed: int = 0) -> Pair:
+        """With no size, for a proof. The arguments among the symbols `fixed` are large and unrelated."""
         if size is None:
             return Pair(self.trace, None, same_group, in_step)
-        return Pair(
-            self.trace,
-            Setting(size, self.groups, self.layout if fixes_layout else {}, self.short_loops),
-            same_group,
-            in_step,
-        )
+        layout = {symbol: number for symbol, number in self.open_arguments.items() if symbol.symbols & fixed}
+        return Pair(self.trace, Setting(size, self.groups, layout, self.short_loops), same_group, in_step)
 
     def ask(self, pair: Pair, condition: Term) -> Answer:
         return self.prover.ask(pair.completed(condition))
 
     @cached_property
+    def implied(self) -> Sizes:
+        return sizes_of(self.trace, self.groups, self.open_arguments)
+
+    @property
     def sizes(self) -> list[tuple[Shape, str]]:
         """Each with the severity of what is found at it."""
-        implied, other = sizes_of(self.trace, self.groups, self.open_arguments)
-        return [(implied, "error"), *([(other, "warning")] if other else [])]
+        size, other, _ = self.implied
+        return [(size, "error"), *([(other, "warning")] if other else [])]
 
     @cached_property
     def open_arguments(self) -> dict[Term, int]:
@@ -82,13 +83,9 @@ class Inquiry:
     def open_in(self, term: Term, loops: Iterable[Loop]) -> int:
         return self.trace.inputs(term.symbols, list(loops)) & mask_of(self.open_arguments)
 
-    @cached_property
-    def layout(self) -> dict[Term, int]:
-        """The open arguments that are part of an address. A race that needs them small or related is the caller's."""
-        used = 0
-        for access in self.trace.all(Access):
-            used |= self.open_in(access.offset, access.loops)
-        return {symbol: number for symbol, number in self.open_arguments.items() if symbol.symbols & used}
+    def layout(self, accesses: Iterable[Access]) -> int:
+        """The open arguments in these addresses. A race that needs them small or related is the caller's."""
+        return reduce(or_, (self.open_in(each.offset, each.loops) for each in accesses), 0)
 
     @cached_property
     def short_loops(self) -> frozenset[Loop]:

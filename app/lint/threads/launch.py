@@ -97,6 +97,9 @@ class Launch:
         t = self.terms
         return t.add(ids[0], t.mul(sizes[0], t.add(ids[1], t.mul(sizes[1], ids[2]))))
 
+    def wave_of(self, thread: Shape, size: Shape) -> int:
+        return (thread[0] + size[0] * (thread[1] + size[1] * thread[2])) // self.wave_size
+
     def limits(self) -> list[Term]:
         """What holds of every thread of every launch."""
         t = self.terms

@@ -13,7 +13,7 @@ from warplog.lint.threads.pair import Pair
 from warplog.lint.threads.terms import Term, Trust
 
 _STEPS_PER_PAIR, _STEPS_PER_TERM = 20, 30
-_MAX_FAILED_SEARCHES = 12
+_MAX_FAILED_REPLAYS = 8
 # These happen at another time or place than their operands say.
 _LOOSE = frozenset({"masked", "matrix", "collective", "image"})
 BUDGET = "the solver's budget ran out"
@@ -25,6 +25,7 @@ class Races:
         self.unknown: dict[str, int] = {}
         """For each reason, an instruction that it applies to."""
         self._inquiry, self._trace, self._t, self._failures = inquiry, inquiry.trace, inquiry.t, 0
+        self._layout = 0
         trace, syncs = inquiry.trace, inquiry.trace.all(Sync)
         accesses = [each for each in trace.all(Access) if each.instruction in suspects]
         self._note_limits(accesses, syncs, doubtful)
@@ -83,6 +84,7 @@ class Races:
         inquiry, proof = self._inquiry, self._inquiry.pair(None, same_group)
         if proof.are_apart is self._t.false or not any(each.is_write for each in accesses):
             return
+        self._layout = inquiry.layout(accesses)
         ordering = self._in_group[self._trace.is_shared(object_)] if same_group else None
         every = families(self._trace, object_, accesses, [ordering, self._in_wave] if ordering else [])
         for a, b in _conflicting(every):
@@ -106,21 +108,23 @@ class Races:
     def _decide(
         self, object_: int, accesses: Sequence[Access], a: Family, b: Family, proof: Pair, ordering: Ordering | None
     ) -> None:
-        obstacle = self._obstacle(a) or self._obstacle(b)
-        is_settled = self.unknown or self.findings
-        is_reported = all(each.instruction in self.findings for each in a.members)
-        if is_settled and (
-            obstacle in self.unknown or is_reported or (not obstacle and self._failures >= _MAX_FAILED_SEARCHES)
-        ):
-            return
-        if (holds := self._inquiry.ask(proof, self._question(proof, object_, a, b, ordering, False)).holds) is False:
-            return
-        refined = self._question(proof, object_, a, b, ordering, True)
-        if refined is self._t.false or (holds and (holds := self._inquiry.ask(proof, refined).holds) is False):
-            return
+        obstacle, holds = self._obstacle(a) or self._obstacle(b), None
+        # Once the kernel cannot be free, only a witness is worth the steps.
+        if is_settled := bool(self.unknown or self.findings):
+            is_reported = all(each.instruction in self.findings for each in a.members)
+            if obstacle or is_reported or self._failures >= _MAX_FAILED_REPLAYS:
+                return
+        else:
+            if (
+                holds := self._inquiry.ask(proof, self._question(proof, object_, a, b, ordering, False)).holds
+            ) is False:
+                return
+            refined = self._question(proof, object_, a, b, ordering, True)
+            if refined is self._t.false or (holds and (holds := self._inquiry.ask(proof, refined).holds) is False):
+                return
         reason = obstacle or self._search(object_, accesses, a, b, proof.same_group, ordering)
-        if reason:
-            self.unknown.setdefault(BUDGET if holds is None and not obstacle else reason, a.first.instruction)
+        if reason and not is_settled:
+            self.unknown[BUDGET if holds is None and not obstacle else reason] = a.first.instruction
 
     def _obstacle(self, family: Family) -> str | None:
         """Why there can be no witness."""
@@ -154,12 +158,14 @@ class Races:
         inquiry = self._inquiry
         reason = "threads may meet only for some arguments" + ("" if inquiry.launch.given else " or group sizes")
         for size, severity in inquiry.sizes:
-            pair = inquiry.pair(size, same_group, False, True)
+            pair = inquiry.pair(size, same_group, False, self._layout)
+            if inquiry.ask(pair, self._question(pair, object_, a, b, ordering, False)).holds is False:
+                continue
             for model in inquiry.models(pair, self._question(pair, object_, a, b, ordering, True)):
                 reason = "two threads may meet, but no run shows it"
                 if self._confirm(pair, model, accesses, a, b, severity):
                     return None if severity == "error" else "threads meet at a group size that it may not be meant for"
-        self._failures += 1
+                self._failures += 1
         return reason
 
     def _confirm(
@@ -170,9 +176,9 @@ class Races:
         wanted = {each for each in accesses if _LOOSE.isdisjoint(each.marks)}
         replays = [inquiry.replay(start, wanted, longer, b.first.is_write) for start in starts]
         found = collisions(inquiry, *replays)
-        if found and inquiry.layout:
+        if found and pair.setting and (layout := pair.setting.arguments):
             # The same threads must meet for other sizes and strides, or it was by chance.
-            others = [start._replace(arguments={**start.arguments, **unrelated(inquiry.layout, 1)}) for start in starts]
+            others = [start._replace(arguments={**start.arguments, **unrelated(layout, 1)}) for start in starts]
             again = collisions(inquiry, *(inquiry.replay(start, wanted, longer, b.first.is_write) for start in others))
             found = {key: each for key, each in found.items() if key in again}
         for (instruction, _), collision in found.items():

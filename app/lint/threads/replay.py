@@ -108,7 +108,10 @@ class Replay:
                 self._visit(event, moment)
 
     def _order(self, reach: int, moment: Moment) -> None:
-        wave, group, device = (moment if level < reach else each for level, each in enumerate(self._phases))
+        """Hardware matches barriers by their count, so threads that have passed more are in another phase."""
+        wave, group, device = (
+            (*moment, len(self.halts)) if level < reach else each for level, each in enumerate(self._phases)
+        )
         self._phases = wave, group, device
 
     def _trips(self, event: Event) -> tuple[tuple[int, int], ...]:

@@ -23,6 +23,8 @@ class Sizes(NamedTuple):
     implied: Shape
     other: Shape | None
     """A larger one that the kernel does not rule out."""
+    is_near: bool = False
+    """Whether that is the round size just past the end of an array."""
 
 
 def _along(axis: int, number: int, others: Shape = _ORIGIN) -> Shape:
@@ -117,7 +119,7 @@ def sizes_of(trace: Trace, groups: Shape, arguments: Mapping[Term, int]) -> Size
     launch = trace.launch
     if launch.given:
         return Sizes(launch.given, None)
-    probes, size, larger = _Probes(trace, groups, arguments), [1, 1, 1], None
+    probes, size, larger, is_near = _Probes(trace, groups, arguments), [1, 1, 1], None, False
     for axis in launch.thread_axes:
         limit, more = _limit(probes, axis, launch.bound, launch.thread_axes == [0])
         if limit is None and launch.thread_axes == [0] and launch.bound < MAX_GROUP_SIZE and launch.bound != _USUAL:
@@ -125,6 +127,12 @@ def sizes_of(trace: Trace, groups: Shape, arguments: Mapping[Term, int]) -> Size
         elif limit is None and launch.thread_axes == [0]:
             more = min(_USUAL, launch.bound)
         size[axis] = limit or min(_LEAST[axis], launch.bound)
+        is_near |= bool(
+            limit
+            and more
+            and not larger
+            and any(name == "overrun" for name, _, _ in probes.faults(axis, limit) | probes.faults(axis, more - 1))
+        )
         larger = larger or ((axis, more) if more else None)
     always = probes.overruns(_ORIGIN, tuple(size))
     while max(size) > 1 and (
@@ -134,4 +142,4 @@ def sizes_of(trace: Trace, groups: Shape, arguments: Mapping[Term, int]) -> Size
         # Rows are kept whole for as long as there are several.
         size[max((1, 2), key=size.__getitem__) if max(size[1:]) > 2 else size.index(max(size))] //= 2
     other = _along(*larger, tuple(size)) if larger else None
-    return Sizes(tuple(size), other if other and prod(size) < prod(other) <= launch.bound else None)
+    return Sizes(tuple(size), other if other and prod(size) < prod(other) <= launch.bound else None, is_near)

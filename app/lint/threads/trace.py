@@ -284,7 +284,7 @@ class Trace(Values):
         )
         find_stored: Callable[[], object] = (lambda: None) if stored is None else partial(self.word, stored, scope)
         used = (lambda: t.true) if kind == "write" else cache(partial(use_condition, self, instruction, scope))
-        place = self._place(instruction, guard, scope)
-        object_, offset = self.address(instruction, row, scope)
+        object_, offset, is_inside = self.address(instruction, row, scope)
+        place = self._place(instruction, guard + is_inside.conjuncts(), scope)
         size = size if is_exact and "strided" not in marks else None
         self.events.append(Access(*place, kind == "write", object_, offset, size, space, marks, find_stored, used))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from warplog.lint.threads.code import NO_LOOP, Code
 from warplog.lint.threads.events import Guard, Loop, Variable
@@ -17,6 +17,7 @@ from warplog.lint.threads.words import UNKNOWN_OBJECT, Word, Words
 # Longer chains are arithmetic on data, such as a hash.
 _MAX_DEPTH = 80
 _OFFSET_BITS = 64
+_MAX_BUFFER_BYTES = 2**31 - 2
 
 
 class Edge(NamedTuple):
@@ -80,15 +81,20 @@ class Values:
     def test(self, node: int, scope: Scope) -> Term:
         return self.words.test(self.word(node, scope))
 
-    def address(self, instruction: int, row: Sequence[int], scope: Scope) -> tuple[Term, Term]:
-        """The object and the offset for a row of `symbolic.transfer`."""
+    def address(self, instruction: int, row: Sequence[Any], scope: Scope) -> tuple[Term, Term, Term]:
+        """For a row of `symbolic.transfer`: the object, the offset, and whether no check of bounds drops it."""
         t, (address, base, _, _, _, offset, _) = self.terms, row
         word, is_checked = self._pointer(self.word(base, scope), base), "checked" in self.code.marks(instruction)
         assert word.object is not None
         read = self.words.unsigned if is_checked else self.words.signed
         shifts = self.code["symbolic.shift"][instruction]
-        added = [(stride, read(self.word(index, scope))) for own, _, index, stride in shifts if own == address]
-        return word.object, t.linear(offset, [(1, word.term), *added])
+        added = t.linear(
+            offset, [(by, read(self.word(index, scope))) for own, _, index, by in shifts if own == address]
+        )
+        if not is_checked:
+            return word.object, t.add(word.term, added), t.true
+        # Compilers mask such an access by choosing an offset past any buffer.
+        return word.object, t.add(word.term, added), t.lt(added, t.constant(_MAX_BUFFER_BYTES))
 
     def choice(self, cases: Sequence[tuple[Guard, Word]]) -> Word:
         """The word whose guard holds, given that one does."""
@@ -354,7 +360,7 @@ class Values:
         _, _, kind, size, space, _, is_exact = rows[0]
         if len(rows) > 1 or kind != "read" or not is_exact or not {"atomic", "volatile", "matrix"}.isdisjoint(marks):
             return None
-        object_, offset = self.address(instruction, rows[0], scope)
+        object_, offset, _ = self.address(instruction, rows[0], scope)
         if not object_.is_constant or object_.low == UNKNOWN_OBJECT:
             spaces = {space}
         else:
@@ -372,7 +378,9 @@ class Values:
         if "constant" in spaces or (is_kept and "shared" not in spaces and object_.low >= 0):
             return self._unknown(node, ("input", size, self.code["graph.type"].one(node)), Trust.DATA, parts)
         parts += self.launch.group + [loop.trip for loop in scope.loops]
-        return self._unknown(node, ("load", next(self._numbers)), Trust.DATA, parts)
+        # Lanes that reduce together leave copies of one result at several addresses.
+        is_copy = "shared" in spaces and ("lanes", 0) in self.code["symbolic.reads"][self.kernel]
+        return self._unknown(node, ("load", next(self._numbers)), Trust.UNMODELLED if is_copy else Trust.DATA, parts)
 
 
 _PREDICATES = frozenset("eq ne slt sle sgt sge ult ule ugt uge".split())

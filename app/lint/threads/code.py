@@ -103,7 +103,7 @@ class Code:
         return self["symbolic.mark"].each(instruction)
 
     def given(self, instruction: int, role: str) -> int | None:
-        return dict(self["symbolic.given"][instruction]).get(role)  # type: ignore[arg-type]
+        return dict(self["symbolic.given"][instruction]).get(role)
 
     def name(self, value: int) -> str:
         """As the source calls it, if that is known."""

@@ -27,7 +27,7 @@ class Launch:
 
     def __init__(self, terms: Terms, code: Code, kernel: int) -> None:
         self.terms = t = terms
-        properties = dict(code["function_property"][kernel])  # type: ignore[arg-type,var-annotated]
+        properties = dict(code["function_property"][kernel])
         architecture, _, wave_size = code["target"][kernel][0]
         self.knows_wave = wave_size > 1 and not architecture.startswith("spir")
         self.wave_size: int = wave_size if self.knows_wave else _WIDEST_WAVE

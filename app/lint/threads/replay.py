@@ -200,7 +200,7 @@ class Replay:
             case "div" | "mod" if numbers[1] <= 0:
                 return 0, UNMODELLED
             case "div" | "mod":
-                return divmod(*numbers)[kind == "mod"], trust
+                return divmod(numbers[0], numbers[1])[kind == "mod"], trust
             case "mul":
                 return prod(numbers), trust
             case "minimum":

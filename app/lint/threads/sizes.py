@@ -13,7 +13,7 @@ from warplog.lint.threads.trace import Trace
 
 _ROUND = (2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 _LEAST, _USUAL = (32, 2, 2), 256
-_ORIGIN = (0, 0, 0)
+_ORIGIN: Shape = (0, 0, 0)
 
 _Fault = tuple[str, int, int]
 """`overrun`, `row` or `overlap`, and the instructions."""

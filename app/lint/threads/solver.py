@@ -18,7 +18,7 @@ _FRAMES = 20_000
 
 
 def solve(tables: Mapping[str, pa.Table]) -> dict[str, list[Row]]:
-    code, checks = Code(tables), tables["suspects.checked"].column(0).to_pylist()
+    code, checks = Code(tables), [str(each) for each in tables["suspects.checked"].column(0)]
     rows: dict[str, list[Row]] = {}
     found: dict[tuple[str, int], tuple[int, Finding]] = {}
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))

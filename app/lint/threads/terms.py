@@ -35,7 +35,7 @@ class Term:
         for part in parts:
             self.symbols |= part.symbols
             self.depth = max(self.depth, part.depth + 1)
-        self.divisor = (
+        self.divisor: int = (
             gcd(data[0], *(k * part.divisor for k, part in zip(data[1], parts, strict=True))) if kind == "sum" else 1
         )
 

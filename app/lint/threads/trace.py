@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from warplog.lint.threads.code import NO_LOOP, Code
 from warplog.lint.threads.events import Access, Assumption, Event, Guard, Loop, Sync, Unmodelled
@@ -11,7 +11,7 @@ from warplog.lint.threads.launch import mask_of
 from warplog.lint.threads.terms import Term, subterms
 from warplog.lint.threads.uses import use_condition
 from warplog.lint.threads.values import Edge, Scope, Values
-from warplog.lint.threads.words import UNKNOWN_OBJECT
+from warplog.lint.threads.words import UNKNOWN_OBJECT, Word
 
 MAX_STEPS = 40_000
 """Of blocks and events, with calls inlined."""
@@ -67,9 +67,7 @@ def _narrowed(condition: Term, symbol: Term, low: int, high: int) -> tuple[int, 
 class Trace(Values):
     """Of the accesses, only the `wanted` ones become events."""
 
-    def __init__(
-        self, code: Code, kernel: int, wanted: Collection[int], bounds: Mapping[object, tuple[int, int]]
-    ) -> None:
+    def __init__(self, code: Code, kernel: int, wanted: Collection[int], bounds: Mapping[Any, tuple[int, int]]) -> None:
         super().__init__(code, kernel, bounds)
         self.bounds = bounds
         self.events: list[Event] = []
@@ -268,7 +266,7 @@ class Trace(Values):
             for row in code["symbolic.transfer"][instruction]:
                 self._access(instruction, row, guard, scope)
 
-    def _access(self, instruction: int, row: Sequence[int], guard: Guard, scope: Scope) -> None:
+    def _access(self, instruction: int, row: Sequence[Any], guard: Guard, scope: Scope) -> None:
         code, t, marks = self.code, self.terms, self.code.marks(instruction)
         _, _, kind, bytes_, space, _, is_exact = row
         condition, length, stored = (code.given(instruction, role) for role in ("condition", "length", "stored"))
@@ -282,7 +280,7 @@ class Trace(Values):
             if length is None
             else self.words.unsigned(self.word(length, scope))
         )
-        find_stored: Callable[[], object] = (lambda: None) if stored is None else partial(self.word, stored, scope)
+        find_stored: Callable[[], Word | None] = (lambda: None) if stored is None else partial(self.word, stored, scope)
         used = (lambda: t.true) if kind == "write" else cache(partial(use_condition, self, instruction, scope))
         object_, offset, is_inside = self.address(instruction, row, scope)
         place = self._place(instruction, guard + is_inside.conjuncts(), scope)

@@ -38,7 +38,7 @@ def use_condition(values: Values, load: int, scope: Scope) -> Term:
             return t.all(scope.guards[block])
         conditions, operands = [*scope.guards[block], of_value(results[0], depth + 1)], code["operand"][reader]
         if opcode == "phi":
-            source = dict(code["block_operand"][reader])[position]  # type: ignore[arg-type,var-annotated]
+            source = dict(code["block_operand"][reader])[position]
             conditions.append(t.any(t.all(edge.guard) for edge in scope.edges[block] if edge.source == source))
         elif opcode == "select" and position and (chosen := test(operands[0][1])) is not None:
             conditions.append(chosen if position == 1 else t.not_(chosen))

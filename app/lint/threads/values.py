@@ -49,7 +49,7 @@ class Scope:
 
 
 class Values:
-    def __init__(self, code: Code, kernel: int, bounds: Mapping[object, tuple[int, int]]) -> None:
+    def __init__(self, code: Code, kernel: int, bounds: Mapping[Any, tuple[int, int]]) -> None:
         self.code, self.kernel, self.terms = code, kernel, Terms()
         self.words, self.launch = Words(self.terms), Launch(self.terms, code, kernel)
         self.arguments: dict[Term, str] = {}
@@ -210,7 +210,7 @@ class Values:
             return self._operation(node, opcode, instruction, scope)
         if node in code["graph.parameter"]:
             if scope.caller:
-                source = dict(code["graph.passed"][node]).get(scope.caller[0])  # type: ignore[arg-type,var-annotated]
+                source = dict(code["graph.passed"][node]).get(scope.caller[0])
                 return None if source is None else self.word(source, scope.caller[1])
             if node >= 0 and self._is_pointer(node):
                 return self._start_of(node, self._bits(node))
@@ -220,7 +220,7 @@ class Values:
         return self._merged(node, scope.edges.get(block, []))
 
     def _merged(self, node: int, edges: Sequence[Edge]) -> Word | None:
-        sources: dict[int, int] = dict(self.code["graph.incoming"][node])  # type: ignore[arg-type]
+        sources: dict[int, int] = dict(self.code["graph.incoming"][node])
         defined = [edge for edge in edges if sources.get(edge.source, -1) not in self.code["graph.undefined"]]
         # What is undefined on one way is not used there, or may as well be any other value.
         return (
@@ -287,7 +287,7 @@ class Values:
 
     def _operation(self, node: int, opcode: str, instruction: int, scope: Scope) -> Word | None:
         code, t, bits = self.code, self.terms, self._bits(node)
-        nodes: dict[int, int] = dict(code["graph.operand"][node])  # type: ignore[arg-type]
+        nodes: dict[int, int] = dict(code["graph.operand"][node])
         if opcode == "alloca":
             return self._start_of(node, bits)
         for position, offset, is_exact in code["symbolic.stepping"][instruction] if opcode != "element" else ():

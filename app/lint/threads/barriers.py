@@ -9,7 +9,7 @@ from warplog.lint.threads.inquiry import Finding, Inquiry
 from warplog.lint.threads.launch import mask_of
 from warplog.lint.threads.pair import Pair
 from warplog.lint.threads.replay import Halt, Replay
-from warplog.lint.threads.terms import Term, Trust
+from warplog.lint.threads.terms import Term, Trust, trust_in
 
 
 def _deciding(event: Event) -> list[Term]:
@@ -111,7 +111,7 @@ def _by_memory(inquiry: Inquiry, barrier: Sync) -> Finding | None:
     trace, threads = inquiry.trace, inquiry.launch.thread_symbols
     varying = [each for each in _deciding(barrier) if each.symbols & threads]
     inputs = [each for each in trace.inputs_read(varying) if each.symbols & threads]
-    pair = inquiry.pair(inquiry.sizes[0][0], True, True) if inputs and inquiry.trust(varying) is Trust.DATA else None
+    pair = inquiry.pair(inquiry.sizes[0][0], True, True) if inputs and trust_in(varying) is Trust.DATA else None
     if not pair or not inquiry.ask(pair, _parting(pair, barrier)).holds:
         return None
     message = "only part of a group reaches this barrier, unless what its threads read from memory agrees"

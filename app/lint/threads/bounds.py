@@ -8,7 +8,7 @@ from warplog.lint.threads.inquiry import Finding, Inquiry
 from warplog.lint.threads.launch import mask_of
 from warplog.lint.threads.pair import Pair
 from warplog.lint.threads.replay import Start, Visit
-from warplog.lint.threads.terms import Term, Trust
+from warplog.lint.threads.terms import Term, Trust, trust_in
 
 
 def findings(inquiry: Inquiry) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def _is_open_to_proof(inquiry: Inquiry, access: Access) -> bool:
     end, passed = inquiry.t.add(access.offset, access.size), mask_of(trace.arguments)
     if access.offset.low >= 0 and end.high <= extent:
         return False
-    if inquiry.trust([end, *access.guard]) is not Trust.EXACT or trace.inputs(end.symbols, access.loops) & passed:
+    if trust_in([end, *access.guard]) is not Trust.EXACT or trace.inputs(end.symbols, access.loops) & passed:
         return False
     # A condition that compares the index with an argument is the caller's way to keep it in bounds.
     index = trace.inputs(end.symbols, access.loops) & ~mask_of(trace.launch.size + trace.launch.count)

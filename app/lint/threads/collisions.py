@@ -95,6 +95,8 @@ def described(inquiry: Inquiry, collision: Collision, severity: str) -> Finding:
     symbols = trace.inputs(mask_of(conditions), write.access.loops + other.access.loops) & ~inquiry.layout(
         [write.access, other.access]
     )
+    if all(writer.arguments.get(each) == number for each, number in inquiry.open_arguments.items()):
+        symbols &= ~mask_of(inquiry.open_arguments)
     place = phrases.element(trace, write.object, max(write.offset, other.offset), min(write.size, other.size))
     if inquiry.open_in(write.access.offset, write.access.loops):
         place = f"the same element of {phrases.object_name(trace, write.object)}"

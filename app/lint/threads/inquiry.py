@@ -11,7 +11,7 @@ from warplog.lint.threads.pair import Pair, Setting, Thread
 from warplog.lint.threads.prover import Answer, Prover
 from warplog.lint.threads.replay import Replay, Start
 from warplog.lint.threads.sizes import Sizes, sizes_of
-from warplog.lint.threads.terms import Term, Trust, subterms
+from warplog.lint.threads.terms import Term
 from warplog.lint.threads.trace import Trace
 
 _REPLAYED_TRIPS = 34
@@ -131,6 +131,3 @@ class Inquiry:
         if not is_granted and (better := self.prover.ask(t.all([whole, wished]))).holds:
             yield better.model
         yield answer.model
-
-    def trust(self, terms: Iterable[Term]) -> Trust:
-        return max((term.data[1] for term in subterms(terms) if term.kind == "apply"), default=Trust.EXACT)

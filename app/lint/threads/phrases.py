@@ -6,6 +6,8 @@ from warplog.lint.threads.launch import Shape
 from warplog.lint.threads.replay import Start
 from warplog.lint.threads.trace import Trace
 
+_MAX_ARGUMENTS = 4
+
 
 def spelt(ids: Shape, size: Shape) -> str:
     used = max((axis for axis, each in enumerate(size) if each > 1), default=0) + 1
@@ -46,7 +48,7 @@ def circumstances(trace: Trace, start: Start, symbols: int) -> str:
         if each.symbols & symbols and each in start.arguments
     ]
     size = " by ".join(spelt(start.size, start.size).strip("()").split(", "))
-    parts: Iterable[str] = [f"when {' and '.join(given)}"] * bool(given) + [f"in groups of {size}"] * (
-        not trace.launch.given and bool(trace.launch.thread_axes)
-    )
+    parts: Iterable[str] = [f"when {' and '.join(given)}"] * (0 < len(given) <= _MAX_ARGUMENTS) + [
+        f"in groups of {size}"
+    ] * (not trace.launch.given and bool(trace.launch.thread_axes))
     return "".join(f", {part}" for part in parts)

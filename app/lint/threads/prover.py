@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 QUESTION_STEPS = 300_000
 KERNEL_STEPS = 3_000_000
+SEARCH_STEPS = 1_000_000
+"""For witnesses, once there can be no proof."""
 # What it takes to set up and read a question, which z3 does not count.
 _STEPS_PER_QUESTION, _STEPS_PER_TERM = 6_000, 150
 _MAX_LEMMAS = 40
@@ -42,9 +44,8 @@ class Prover:
     def is_spent(self) -> bool:
         return self._spent >= KERNEL_STEPS
 
-    def renew(self) -> None:
-        """Each check has a budget of its own."""
-        self._spent = 0
+    def renew(self, steps: int) -> None:
+        self._spent = KERNEL_STEPS - steps
 
     def spend(self, steps: int) -> None:
         self._spent += steps

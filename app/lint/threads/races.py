@@ -4,15 +4,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
 
 from warplog.lint.threads import barriers
-from warplog.lint.threads.collisions import collisions, described
+from warplog.lint.threads.collisions import Collision, collisions, described
 from warplog.lint.threads.events import Access, Sync
 from warplog.lint.threads.inquiry import Finding, Inquiry, unrelated
 from warplog.lint.threads.meetings import Family, families, meeting
 from warplog.lint.threads.ordering import Ordering
 from warplog.lint.threads.pair import Pair
-from warplog.lint.threads.terms import Term, Trust
+from warplog.lint.threads.prover import SEARCH_STEPS
+from warplog.lint.threads.terms import Term, Trust, trust_in
 
-_STEPS_PER_PAIR, _STEPS_PER_TERM = 20, 30
+_STEPS_PER_PAIR, _STEPS_PER_QUESTION, _STEPS_PER_TERM = 20, 1_000, 30
 _MAX_FAILED_REPLAYS = 8
 # These happen at another time or place than their operands say.
 _LOOSE = frozenset({"masked", "matrix", "collective", "image"})
@@ -31,6 +32,8 @@ class Races:
         self._note_limits(accesses, syncs, doubtful)
         if trace.launch.is_graphics:
             return
+        if self.unknown:
+            inquiry.prover.renew(SEARCH_STEPS)
         in_wave = [each for each in syncs if each.role == "wave_barrier"] if trace.launch.knows_wave else []
         parted = barriers.doubtful(inquiry, in_wave, in_wave=True) if accesses else []
         self._in_wave = Ordering([each for each in in_wave if each not in parted])
@@ -89,9 +92,11 @@ class Races:
         every = families(self._trace, object_, accesses, [ordering, self._in_wave] if ordering else [])
         for a, b in _conflicting(every):
             size = len(self._t)
-            if inquiry.prover.is_spent:
-                self.unknown.setdefault(BUDGET, a.first.instruction)
+            if inquiry.prover.is_spent and self.unknown:
                 return
+            if inquiry.prover.is_spent:
+                self.unknown[BUDGET] = a.first.instruction
+                inquiry.prover.renew(SEARCH_STEPS)
             if not ordering or ordering.may_follow(a.first, b.first) or ordering.may_follow(b.first, a.first):
                 self._decide(object_, accesses, a, b, proof, ordering)
             inquiry.prover.spend(_STEPS_PER_PAIR + _STEPS_PER_TERM * (len(self._t) - size))
@@ -99,6 +104,7 @@ class Races:
     def _question(
         self, pair: Pair, object_: int, a: Family, b: Family, ordering: Ordering | None, is_refined: bool
     ) -> Term:
+        self._inquiry.prover.spend(_STEPS_PER_QUESTION)
         t, meets = self._t, meeting(pair, object_, a, b, is_refined)
         if not ordering or meets is t.false:
             return meets
@@ -122,8 +128,9 @@ class Races:
             refined = self._question(proof, object_, a, b, ordering, True)
             if refined is self._t.false or (holds and (holds := self._inquiry.ask(proof, refined).holds) is False):
                 return
+            self._inquiry.prover.renew(SEARCH_STEPS)
         reason = obstacle or self._search(object_, accesses, a, b, proof.same_group, ordering)
-        if reason and not is_settled:
+        if not is_settled:
             self.unknown[BUDGET if holds is None and not obstacle else reason] = a.first.instruction
 
     def _obstacle(self, family: Family) -> str | None:
@@ -136,8 +143,8 @@ class Races:
         if family.base is None or not _LOOSE.isdisjoint(first.marks):
             return "the bytes that an access reaches are not known"
         for what, trust in (
-            ("an address", self._inquiry.trust([family.base, first.object])),
-            ("a condition", min(self._inquiry.trust(each.guard) for each in family.members)),
+            ("an address", trust_in([family.base, first.object])),
+            ("a condition", min(trust_in(each.guard) for each in family.members)),
         ):
             if trust is not Trust.EXACT:
                 return (
@@ -153,8 +160,8 @@ class Races:
         b: Family,
         same_group: bool,
         ordering: Ordering | None,
-    ) -> str | None:
-        """Gives the reason why the verdict stays open, unless it finds a race."""
+    ) -> str:
+        """Gives the reason why the verdict stays open, unless it finds an error."""
         inquiry = self._inquiry
         reason = "threads may meet only for some arguments" + ("" if inquiry.launch.given else " or group sizes")
         for size, severity in inquiry.sizes:
@@ -164,7 +171,7 @@ class Races:
             for model in inquiry.models(pair, self._question(pair, object_, a, b, ordering, True)):
                 reason = "two threads may meet, but no run shows it"
                 if self._confirm(pair, model, accesses, a, b, severity):
-                    return None if severity == "error" else "threads meet at a group size that it may not be meant for"
+                    return "threads meet for a launch or arguments that it may not be meant for"
                 self._failures += 1
         return reason
 
@@ -174,16 +181,23 @@ class Races:
         inquiry = self._inquiry
         starts, longer = inquiry.starts(pair, model), inquiry.trips_needed(pair, model, [a.first, b.first])
         wanted = {each for each in accesses if _LOOSE.isdisjoint(each.marks)}
-        replays = [inquiry.replay(start, wanted, longer, b.first.is_write) for start in starts]
-        found = collisions(inquiry, *replays)
-        if found and pair.setting and (layout := pair.setting.arguments):
-            # The same threads must meet for other sizes and strides, or it was by chance.
-            others = [start._replace(arguments={**start.arguments, **unrelated(layout, 1)}) for start in starts]
-            again = collisions(inquiry, *(inquiry.replay(start, wanted, longer, b.first.is_write) for start in others))
-            found = {key: each for key, each in found.items() if key in again}
-        for (instruction, _), collision in found.items():
-            if instruction not in self.findings or self.findings[instruction].severity > severity:
-                self.findings[instruction] = described(inquiry, collision, severity)
+
+        def met(arguments: Mapping[Term, int]) -> dict[tuple[int, int], Collision]:
+            changed = (start._replace(arguments={**start.arguments, **arguments}) for start in starts)
+            return collisions(inquiry, *(inquiry.replay(start, wanted, longer, b.first.is_write) for start in changed))
+
+        assert pair.setting
+        found = met({})
+        # The same threads must meet for other sizes and strides, or it was by chance.
+        again = met(unrelated(pair.setting.arguments, 1)) if found and pair.setting.arguments else found
+        found = {key: each for key, each in found.items() if key in again}
+        is_global = any(not self._trace.is_shared(each.write.object) for each in found.values())
+        usual = met(inquiry.open_arguments) if is_global and inquiry.open_arguments else found
+        for key, collision in found.items():
+            # In global memory, what needs particular arguments is often ruled out by the caller.
+            finding = described(inquiry, usual.get(key, collision), severity if key in usual else "warning")
+            if key[0] not in self.findings or self.findings[key[0]].severity > finding.severity:
+                self.findings[key[0]] = finding
         return bool(found)
 
 

@@ -75,6 +75,16 @@ class _Probes:
                     found.add((name, mine.access.instruction, visit.access.instruction))
         return frozenset(found)
 
+    def ignores(self, axis: int) -> bool:
+        """Whether threads overwrite each other in shared memory that is laid out by the other axes alone."""
+        trace, own = self._trace, self._trace.launch.thread[axis].symbols
+        overlapping = {instruction for name, instruction, _ in self.faults(axis, 1) if name == "overlap"}
+        stores = (
+            each for each in self._accesses if each.instruction in overlapping and trace.is_shared(each.object.low)
+        )
+        ids = (trace.inputs(each.offset.symbols, each.loops) & trace.launch.thread_symbols for each in stores)
+        return any(each and not each & own for each in ids)
+
     def pitches(self, axis: int) -> Iterator[int]:
         """The lengths of rows, which padding makes odd."""
         size = tuple(min(2, each) for each in self._size)
@@ -97,6 +107,8 @@ def _is_store(visit: Visit) -> bool:
 
 def _limit(probes: _Probes, axis: int, bound: int, is_alone: bool) -> tuple[int | None, int | None]:
     """The size along `axis`, if anything limits it, and a larger one that is worth a warning."""
+    if probes.ignores(axis):
+        return 1, 2
     always = probes.faults(axis, 1) | probes.faults(axis, 0)
     below = 1
     for number in sorted({*_ROUND, *probes.pitches(axis)}):

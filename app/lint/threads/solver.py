@@ -9,6 +9,7 @@ from warplog.lint.threads import barriers, bounds
 from warplog.lint.threads.code import Code
 from warplog.lint.threads.events import Sync, Unmodelled
 from warplog.lint.threads.inquiry import Finding, Inquiry
+from warplog.lint.threads.prover import KERNEL_STEPS, SEARCH_STEPS
 from warplog.lint.threads.races import Races
 from warplog.lint.threads.trace import Trace, trace_of
 
@@ -46,10 +47,10 @@ def _check(code: Code, kernel: int, checks: list[str], rows: dict[str, list[Row]
     if "divergent-barrier" in checks:
         findings += [("divergent-barrier", each) for each in barriers.findings(inquiry, doubtful)]
     if "out-of-bounds" in checks:
-        inquiry.prover.renew()
+        inquiry.prover.renew(SEARCH_STEPS)
         findings += [("out-of-bounds", each) for each in bounds.findings(inquiry)]
     if "race" in checks:
-        inquiry.prover.renew()
+        inquiry.prover.renew(KERNEL_STEPS)
         races = Races(inquiry, conflicting, doubtful)
         findings += [("race", each) for each in races.findings.values()]
         rows.setdefault("answers.verdict", []).extend([(kernel, races.verdict)] if races.verdict else [])

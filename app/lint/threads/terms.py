@@ -26,15 +26,16 @@ class Term:
     that we know nothing of, with its name and trust in `data`. `div` rounds down. `le` and `eq` compare with 0.
     """
 
-    __slots__ = ("data", "depth", "divisor", "high", "kind", "low", "number", "parts", "symbols")
+    __slots__ = ("data", "depth", "divisor", "high", "kind", "low", "number", "parts", "symbols", "trust")
 
     def __init__(self, number: int, kind: Kind, data: Any, parts: tuple["Term", ...], low: int, high: int) -> None:
         self.number, self.kind, self.data, self.parts, self.low, self.high = number, kind, data, parts, low, high
         self.symbols = self.depth = 0
         """`symbols` has a bit for each one in it."""
+        self.trust: Trust = data[1] if kind == "apply" else Trust.EXACT
         for part in parts:
             self.symbols |= part.symbols
-            self.depth = max(self.depth, part.depth + 1)
+            self.depth, self.trust = max(self.depth, part.depth + 1), max(self.trust, part.trust)
         self.divisor: int = (
             gcd(data[0], *(k * part.divisor for k, part in zip(data[1], parts, strict=True))) if kind == "sum" else 1
         )
@@ -50,6 +51,10 @@ class Term:
 
     def conjuncts(self) -> tuple["Term", ...]:
         return self.parts if self.kind == "and" else () if self.low == 1 else (self,)
+
+
+def trust_in(terms: Iterable[Term]) -> Trust:
+    return max([term.trust for term in terms], default=Trust.EXACT)
 
 
 def subterms(roots: Iterable[Term], parts: Callable[[Term], Iterable[Term]] = attrgetter("parts")) -> Iterator[Term]:
@@ -103,9 +108,11 @@ class Terms:
     def linear(self, constant: int, summands: Iterable[tuple[int, Term]]) -> Term:
         factors: dict[Term, int] = {}
         for factor, term in summands:
-            more, inner = term.summands()
-            constant += factor * more
-            for k, part in inner:
+            if term.kind != "sum":
+                factors[term] = factors.get(term, 0) + factor
+                continue
+            constant += factor * term.data[0]
+            for k, part in zip(term.data[1], term.parts, strict=True):
                 factors[part] = factors.get(part, 0) + factor * k
         parts = tuple(sorted((part for part, k in factors.items() if k), key=_by_number))
         if len(parts) == 1 and not constant and factors[parts[0]] == 1:

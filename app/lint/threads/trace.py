@@ -17,7 +17,7 @@ MAX_STEPS = 40_000
 """Of blocks and events, with calls inlined."""
 _MAX_NESTING = 60
 # A counter that doubles or halves is done after this many trips.
-_MAX_UNROLLED_TRIPS, _MAX_UNROLLED_STEPS = 33, 4_000
+_MAX_UNROLLED_TRIPS, _MAX_UNROLLED_STEPS = 33, 1_500
 _MAX_TRIPS = 2**63
 
 E = TypeVar("E", bound=Event)
@@ -230,7 +230,7 @@ class Trace(Values):
         is_geometric = header in self.code["symbolic.geometric"]
         while entering and len(trips) < most:
             number, loop = t.constant(len(trips)), None
-            if not is_geometric or len(trips) == _MAX_UNROLLED_TRIPS or self._steps > min(limit, MAX_STEPS // 4):
+            if not is_geometric or len(trips) == _MAX_UNROLLED_TRIPS or self._steps > min(limit, MAX_STEPS // 10):
                 symbol = t.symbol(("trip", len(self.events)), 0, max(most - len(trips) - 1, 1))
                 loop = Loop(*self._place(self.code.blocks[header].end, guard, scope), symbol, False)
                 loop.is_counted = bool(is_counted) and most - len(trips) > 1

@@ -16,6 +16,7 @@ from warplog.lint.threads.words import UNKNOWN_OBJECT, Word, Words
 
 # Longer chains are arithmetic on data, such as a hash.
 _MAX_DEPTH = 80
+_MANY_TERMS, _DEPTH_AMONG_MANY = 12_000, 12
 _OFFSET_BITS = 64
 _MAX_BUFFER_BYTES = 2**31 - 2
 
@@ -68,7 +69,8 @@ class Values:
             scope = scope.parent
         if node not in scope.words:
             self._depth += 1
-            if self._depth > _MAX_DEPTH or self.code.blocks[block].function != scope.function:
+            most = _MAX_DEPTH if len(self.terms) < _MANY_TERMS else _DEPTH_AMONG_MANY
+            if self._depth > most or self.code.blocks[block].function != scope.function:
                 found = None
             elif scope.header == around[0]:
                 found = self._computed(node, block, scope)
@@ -214,7 +216,7 @@ class Values:
                 return None if source is None else self.word(source, scope.caller[1])
             if node >= 0 and self._is_pointer(node):
                 return self._start_of(node, self._bits(node))
-            return self._argument(node, node, code.name(node))
+            return self._argument(node, node, code.name(node) or "a part of an argument")
         if scope.loop and block == scope.header:
             return self._carried(node, scope, scope.loop)
         return self._merged(node, scope.edges.get(block, []))

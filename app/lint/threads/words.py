@@ -109,6 +109,8 @@ class Words:
                 )
             case "or" if "disjoint" in flags:
                 return self._arithmetic("add", a, b, ("nsw", "nuw"))
+            case "and" | "or" | "xor" if a.term.trust and b.term.trust:
+                return None  # Bits of data are mixed, as in a hash, and nothing would follow from that.
             case "and" | "or" | "xor":
                 return self._bitwise(opcode, a, b)
             case "add" | "sub" | "mul":

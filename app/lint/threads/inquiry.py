@@ -11,7 +11,7 @@ from warplog.lint.threads.pair import Pair, Setting, Thread
 from warplog.lint.threads.prover import Answer, Prover
 from warplog.lint.threads.replay import Replay, Start
 from warplog.lint.threads.sizes import Sizes, sizes_of
-from warplog.lint.threads.terms import Term
+from warplog.lint.threads.terms import Term, subterms
 from warplog.lint.threads.trace import Trace
 
 _REPLAYED_TRIPS = 34
@@ -86,6 +86,12 @@ class Inquiry:
     def layout(self, accesses: Iterable[Access]) -> int:
         """The open arguments in these addresses. A race that needs them small or related is the caller's."""
         return reduce(or_, (self.open_in(each.offset, each.loops) for each in accesses), 0)
+
+    def is_patterned(self, access: Access) -> bool:
+        """Whether its address looks something up in the bits of an open argument, of which few values make sense."""
+        free = mask_of(self.open_arguments)
+        shifts = (term.parts for term in subterms([access.offset]) if term.kind == "div")
+        return any(by.kind == "pow2" and table.symbols and not table.symbols & ~free for table, by in shifts)
 
     @cached_property
     def short_loops(self) -> frozenset[Loop]:

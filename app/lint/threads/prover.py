@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from warplog.ir.solver import Solver
 
 QUESTION_STEPS = 300_000
+_INTEGER_STEP = 3
+"""A step over the integers takes about as long as this many over bits."""
 KERNEL_STEPS = 3_000_000
 SEARCH_STEPS = 1_000_000
 """For witnesses, once there can be no proof."""
@@ -62,8 +64,9 @@ class Prover:
         prefers_bits = fields > _MANY_FIELDS or any(term.kind == "bitand" for term in used)
         for in_bits in (prefers_bits, not prefers_bits) if is_linear else (False,):
             script, before = Script([condition, *self._lemmas(used)], in_bits), self._solver.spent
-            answer = self._solver.solve(script.text, QUESTION_STEPS, "bits" if in_bits else "integers")
-            self.spend(self._solver.spent - before + _STEPS_PER_QUESTION + _STEPS_PER_TERM * len(used))
+            weight = 1 if in_bits else _INTEGER_STEP
+            answer = self._solver.solve(script.text, QUESTION_STEPS // weight, "bits" if in_bits else "integers")
+            self.spend(weight * (self._solver.spent - before) + _STEPS_PER_QUESTION + _STEPS_PER_TERM * len(used))
             if answer.holds is not None:
                 known = ((term, answer.model.get(f"t{term.number}")) for term in used if term.kind == "symbol")
                 return Answer(answer.holds, {term: script.number(term, raw) for term, raw in known if raw is not None})

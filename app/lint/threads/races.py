@@ -13,7 +13,7 @@ from warplog.lint.threads.pair import Pair
 from warplog.lint.threads.prover import SEARCH_STEPS
 from warplog.lint.threads.terms import Term, Trust, trust_in
 
-_STEPS_PER_PAIR, _STEPS_PER_QUESTION, _STEPS_PER_TERM = 20, 1_000, 30
+_STEPS_PER_PAIR, _STEPS_PER_QUESTION, _STEPS_PER_TERM = 20, 2_500, 30
 _MAX_FAILED_REPLAYS = 8
 # These happen at another time or place than their operands say.
 _LOOSE = frozenset({"masked", "matrix", "collective", "image"})
@@ -195,7 +195,8 @@ class Races:
         usual = met(inquiry.open_arguments) if is_global and inquiry.open_arguments else found
         for key, collision in found.items():
             # In global memory, what needs particular arguments is often ruled out by the caller.
-            finding = described(inquiry, usual.get(key, collision), severity if key in usual else "warning")
+            is_usual = key in usual and not (is_global and inquiry.is_patterned(collision.write.access))
+            finding = described(inquiry, usual.get(key, collision), severity if is_usual else "warning")
             if key[0] not in self.findings or self.findings[key[0]].severity > finding.severity:
                 self.findings[key[0]] = finding
         return bool(found)

@@ -4,26 +4,27 @@ from collections.abc import Callable, Iterable
 
 from warplog.lint.threads.terms import CONDITIONS, Term, subterms
 
-# Deeper than this, an unknown function's arguments are arithmetic on data, and seldom show two results equal.
-_MAX_ARGUMENT_DEPTH = 24
+# Deeper than this, arithmetic on data decides nothing, and is left to the solver as an unknown.
+_MAX_DATA_DEPTH = 14
 _MAX_SPLIT_BITS = 12
 _ARGUMENT_BITS = 80
 
 
 def is_product(term: Term) -> bool:
-    return term.kind == "mul" and all(part.kind != "pow2" for part in term.parts)
+    return term.kind == "mul" and bool(_parts(term)) and all(part.kind != "pow2" for part in term.parts)
 
 
 def is_quotient(term: Term) -> bool:
     """Whether it divides by something unknown."""
-    if term.kind not in ("div", "mod"):
+    if term.kind not in ("div", "mod") or not _parts(term):
         return False
     divisor = term.parts[1]
     return divisor.kind != "pow2" and not (divisor.is_constant and divisor.low > 0)
 
 
 def _parts(term: Term) -> tuple[Term, ...]:
-    return () if term.kind == "apply" and term.depth > _MAX_ARGUMENT_DEPTH else term.parts
+    is_cut = term.trust and term.depth > _MAX_DATA_DEPTH and term.kind != "sum" and term.kind not in CONDITIONS
+    return () if is_cut else term.parts
 
 
 def printed(roots: Iterable[Term]) -> list[Term]:
@@ -52,9 +53,9 @@ class Script:
         return raw - (1 << width(term)) if self._in_bits and raw > term.high else raw
 
     def _define(self, term: Term) -> None:
-        name, bits, parts = f"t{term.number}", width(term), term.parts
+        name, bits = f"t{term.number}", width(term)
         sort = self._sort(bits)
-        if text := self._computed(term, bits):
+        if _parts(term) and (text := self._computed(term, bits)):
             self._bindings.append(f"(let (({name} {text}))")
             return
         if (parts := _parts(term)) and not (self._in_bits and max(map(width, parts)) > _ARGUMENT_BITS):

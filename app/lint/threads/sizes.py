@@ -63,7 +63,7 @@ class _Probes:
         launch, thread = self._trace.launch, _along(axis, number)
         size = _along(axis, number + 1, tuple(min(2, each) for each in self._size))
         own = {(each.object, each.offset): each for each in self.visits(thread, _ORIGIN, size) if _is_store(each)}
-        others = [("overlap", _ORIGIN, _ORIGIN)]
+        others = [("overlap", _ORIGIN, _ORIGIN)] if number else []
         others += [("row", _along(each, 1), _ORIGIN) for each in launch.thread_axes if each != axis]
         others += [("overlap", _ORIGIN, _along(each, 1)) for each in launch.group_axes if self._groups[each] > 1]
         found = self.overruns(thread, size)

@@ -118,6 +118,11 @@ def is_inside(page, inner, outer):
     return whole["y"] <= part["y"] and part["y"] + part["height"] <= whole["y"] + whole["height"] + 1
 
 
+def chosen_line(page):
+    """Code out of view is not laid out, and has no text until a frame after it is scrolled to."""
+    return page.wait_for_function("() => document.querySelector('.line.chosen').innerText").json_value()
+
+
 def live(page, bank="vector"):
     rows = page.locator(f"#live [data-bank={bank}] tr.value").all_inner_texts()
     return {row.split()[0]: int(row.split()[1]) for row in rows}
@@ -162,10 +167,10 @@ def test_the_keyboard_does_all_that_the_mouse_does(visit, report):
         page.keyboard.press("ArrowLeft")
         assert page.locator("#plot .cursor").count() == 1
     page.keyboard.press("0")
-    assert page.get_attribute(".series.vector", "d") == whole and "%id = call" in page.inner_text(".line.chosen")
+    assert page.get_attribute(".series.vector", "d") == whole and "%id = call" in chosen_line(page)
     tab_to(page, "#graph .loop")
     page.keyboard.press("Enter")
-    assert "%t = xor" in page.inner_text(".line.chosen") and focused(page).startswith("Loop %loop")
+    assert "%t = xor" in chosen_line(page) and focused(page).startswith("Loop %loop")
     page.keyboard.press("ArrowUp")
     assert focused(page).startswith("%before")
     tab_to(page, "tr.value:has-text('%keep') td:first-child button")
@@ -199,7 +204,7 @@ def test_a_figure_leads_to_what_sets_it(visit, tmp_path):
     figure = page.inner_text("#figures button.vector")
     page.click(".line >> nth=0")
     page.click("#figures button.vector")
-    assert "= load" in page.inner_text(".line.chosen") and page.locator(".line.setting").count() == 8
+    assert "= load" in chosen_line(page) and page.locator(".line.setting").count() == 8
     assert f"{figure} registers (estimate). The scheduler may start the 8 marked" in page.inner_text("#pinned")
 
 
@@ -222,9 +227,9 @@ def test_a_page_leads_with_findings_and_shows_the_source(visit, sourced):
     assert column(page, "gravity") == ["1 error"] and "holds 5 lines" in page.inner_text("#source-notice")
     assert "a product [mine]\nstep_3(secret < 1);" in page.inner_text("#findings")
     page.click("#findings button")
-    assert "%scale = mul" in page.inner_text(".line.chosen") and "step_3" in page.inner_text("#pinned")
+    assert "%scale = mul" in chosen_line(page) and "step_3" in page.inner_text("#pinned")
     page.fill("#search", "STEP_6")
-    assert "store" in page.inner_text(".line.chosen") and page.inner_text("#matches") == "1 of 1"
+    assert "store" in chosen_line(page) and page.inner_text("#matches") == "1 of 1"
     page.click(".line:has-text('%more = ')", click_count=3)
     assert page.evaluate("getSelection().toString()").strip() == "%more = icmp ult i32 %next, %n"
     page = visit(sourced / "bare.html")
@@ -250,7 +255,7 @@ def test_what_is_chosen_stays_in_view(visit, tmp_path):
     page.click("tr.value:has-text('%v250') td >> nth=0")
     page.click("#zoom-in", click_count=4)
     page.click("#pinned .link:text-is('k.cl:6')")
-    assert "%v250" in page.inner_text(".line.chosen") and page.locator("#plot .cursor").count() == 1
+    assert "%v250" in chosen_line(page) and page.locator("#plot .cursor").count() == 1
     page.click("#pinned .link:text-is('k.cl:2')")
     assert is_inside(page, "tr.value.chosen", "#live") and is_inside(page, ".line.chosen", "#code")
     page.press("#code", "End")
@@ -261,7 +266,7 @@ def test_what_is_chosen_stays_in_view(visit, tmp_path):
 def test_clicking_through_a_kernel(visit, report):
     page = visit(report)
     choose(page, "/k.ll", "k")
-    assert "%t = xor" in page.inner_text(".line.chosen")
+    assert "%t = xor" in chosen_line(page)
     assert live(page) == {"%keep": 4, "%scale": 1, "%sum": 1, "%t": 1}
     assert page.locator("#plot .series").count() == 3
 
@@ -269,7 +274,7 @@ def test_clicking_through_a_kernel(visit, report):
     held = [text.split(":")[0] for text in page.locator(".block.held title").all_text_contents()]
     assert held == ["%entry", "%before", "%loop", "%after", "%done"]
     page.click("tr.value:has-text('%keep') button:has-text('k.cl:6')")
-    assert "store <4 x i32> %keep" in page.inner_text(".line.chosen")
+    assert "store <4 x i32> %keep" in chosen_line(page)
     assert live(page) == {"%keep": 4}
 
     page.click(".line:has-text('%at = ')")
@@ -277,11 +282,11 @@ def test_clicking_through_a_kernel(visit, report):
     page.keyboard.press("ArrowDown")
     assert live(page) == {"%keep": 4, "%id": 1}
     page.click("#plot", position={"x": 40, "y": 60})
-    assert "%id = call" in page.inner_text(".line.chosen")
+    assert "%id = call" in chosen_line(page)
 
     assert page.locator(".block.divergent").count() == page.locator("#graph .loop").count() == 1
     page.click(".block.divergent")
-    assert "%t = xor" in page.inner_text(".line.chosen")
+    assert "%t = xor" in chosen_line(page)
     page.locator("#graph .region").last.dispatch_event("click")
     assert page.inner_text("#place").startswith("Region from %loop to %after")
 

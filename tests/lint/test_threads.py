@@ -64,6 +64,7 @@ KERNEL(free_hoisted) {
     p[I] = T < 64 ? s[127 - T] : 0;
     if (G == 9) p[I] = s[n];
 }
+KERNEL(race_before_exit) { if (n < 0) return; p[I / 2] = I; __builtin_amdgcn_endpgm(); }
 KERNEL(race_in_wave) { local int s[128]; s[T] = in[I]; p[I] = s[T ^ 1]; }
 KERNEL(free_in_wave) { local int s[128]; s[T] = in[I]; __builtin_amdgcn_wave_barrier(); p[I] = s[T ^ 1]; }
 KERNEL(race_past_wave) { local int s[128]; s[T] = in[I]; __builtin_amdgcn_wave_barrier(); p[I] = s[T ^ 64]; }

@@ -1,5 +1,6 @@
 """A module's relations, looked up by their first column."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -108,7 +109,7 @@ class Code:
     def name(self, value: int) -> str:
         """As the source calls it, if that is known."""
         written = self["source_name"].one(value) or self["value_name"].one(value, "").lstrip("@%").strip('"')
-        if written.isdigit():
+        if re.fullmatch(r"(.*_param_)?\d+", written):
             return next((f"argument {place + 1}" for _, place in self.by("argument", 2)[value]), f"%{written}")
         name = short(written).rpartition("::")[2]
         # OpenCL's shared arrays are named `kernel.array`.

@@ -99,7 +99,7 @@ class Trace(Values):
         """The symbols of all loops, once all that their variables need is translated too."""
         while self._settled < len(self.variables):
             pending, self._settled = list(self.variables.values())[self._settled :], len(self.variables)
-            mask_of(variable.next for variable in pending)
+            mask_of(variable.next for variable in pending)  # Asking for them may add variables.
         return mask_of([*self.variables, *self.loops])
 
     def inputs_read(self, terms: Iterable[Term]) -> list[Term]:

@@ -113,7 +113,7 @@ TABLE = Table(
         r"isspacep": "address_test",
         r"shfl": "lane_shuffle",
         r"vote\.ballot|match|activemask": "ballot",
-        **{"vote": "lane_vote", "redux": "lane_reduce", "elect": "lane_elect", "exit": "trap"},
+        **{"vote": "lane_vote", "redux": "lane_reduce", "elect": "lane_elect", "exit": "exit"},
         **same_names("fma fmin fmax fabs rcp rsqrt sqrt sin cos tanh floor ceil saturate"),
         **{"ex2": "exp2", "lg2": "log2", "trunc": "ftrunc", "round": "roundeven", "div": "fdiv"},
         **{"add" + _ROUNDED: "fadd", "mul" + _ROUNDED: "fmul", r"mulhi\.u\w+": "umulhi", "mulhi": "smulhi"},

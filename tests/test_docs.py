@@ -17,6 +17,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -66,12 +67,17 @@ def test_links(page):
         target = page.parent / (file or page.name)
         assert target.exists(), file
         if anchor:
-            headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            assert anchor in anchors_of(target)
 
 
 def test_the_reference_page_is_the_generated_one():
     assert (ROOT / "docs/relations.md").read_text(encoding="utf-8") == reference.page()
+
+
+@cache
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
 def run_line(line):

@@ -47,7 +47,7 @@ IN_LOOP = {
     "block_operand": "%entry:2 0 %head; %i 0 %entry; %i 1 %body; %head:2 0 %body; %head:2 1 %done; %body:1 0 %head",
     "instruction_block": """%t %entry; %idle %entry; %entry:2 %entry; %i %head; %more %head; %head:2 %head;
         %next %body; %body:1 %body; %done:0 %done; %done:1 %done""",
-    "opcode": """%t call; %idle mul; %entry:2 br; %i phi; %more icmp; %head:2 br; %next add; %body:1 br;
+    "opcode": """%t builtin; %idle mul; %entry:2 br; %i phi; %more icmp; %head:2 br; %next add; %body:1 br;
         %done:0 store; %done:1 ret""",
     "mnemonic": """%t call; %idle mul; %entry:2 br; %i phi; %more icmp; %head:2 br; %next add; %body:1 br;
         %done:0 store; %done:1 ret""",
@@ -239,6 +239,9 @@ REWRITE_HOOKS = """
 cse_forbidden(value) :- value_name(value, "%kept").
 remat_forbidden(value) :- value_name(value, "%first").
 remat_proposed(value) :- value_name(value, "%again").
+rewrite_replace(value, $Binary("sub", $Existing(x), $Integer(type, -1))) :-
+    value_name(value, "%kept"), value_name(x, "%x"), value_type(x, type).
+rewrite_erase(each) :- opcode(each, "store"), use(each, value), value_name(value, "%first").
 """
 IN_REWRITES = {
     "redundant_with": "f %again %first",
@@ -246,6 +249,8 @@ IN_REWRITES = {
     "cse_forbidden": "%kept",
     "remat_forbidden": "%first",
     "remat_proposed": "%again",
+    "rewrite_replace": {("%kept", "$Binary(sub, $Existing(%x), $Integer(i32, -1))")},
+    "rewrite_erase": "%entry:3",
 }
 
 SPLIT = "".join(

@@ -1,8 +1,7 @@
 import pytest
 
 from tests.support.kernels import FEW_RESULTS, loop_kernel, write_kernels
-from warplog.corpus import batching, isolation
-from warplog.results import sessions
+from warplog.corpus import batching
 from warplog.rulebook import ruleset
 
 
@@ -29,18 +28,3 @@ def small_batches(monkeypatch):
 @pytest.fixture
 def few_results(monkeypatch):
     monkeypatch.setattr(ruleset, "FIXED_SET", FEW_RESULTS)
-
-
-@pytest.fixture
-def inline_workers(monkeypatch):
-    """Does the workers' work in this process, which saves their start-up. Gives the items of each batch."""
-    batches = []
-
-    def call(self, work, arguments, bounds, on_step):
-        batches.append(list(arguments[0]))
-        with monkeypatch.context() as inside:
-            inside.setattr(sessions, "is_supervised", lambda: True)
-            return work(*arguments, on_step)
-
-    monkeypatch.setattr(isolation.Worker, "call", call)
-    return batches

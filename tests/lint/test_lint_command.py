@@ -48,7 +48,7 @@ def build(lines, name="k", copies=1, debug=True, functions=("f",)):
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+def project(tmp_path, monkeypatch, inline_workers):
     monkeypatch.chdir(tmp_path)
     Path("mine.dl").write_text(RULES)
     build([DIVIDES, TAKES_REST])
@@ -159,7 +159,9 @@ def test_what_is_no_baseline_is_refused(text):
     assert (status, out) == (1, "") and err.startswith("known: ")
 
 
-def test_every_way_gives_the_same_rows():
+def test_every_way_gives_the_same_rows(tmp_path, monkeypatch):
+    monkeypatch.undo()  # With real workers.
+    monkeypatch.chdir(tmp_path)
     build([TAKES_REST, DIVIDES], name="second")
     rows = json.loads(lint("k.ll", "second.ll", "--format", "json").out)
     assert len(rows) == 4

@@ -9,7 +9,8 @@ import pytest
 
 from tests.app.sample_run import FILES
 from tests.support.spirv import needs_spirv_tools
-from warplog.engine import Session, Source, load
+from warplog.engine import Session, Source
+from warplog.engine.language.checker import check
 from warplog.extract import extract
 from warplog.ir import parse, read
 from warplog.ir.formats import FORMATS
@@ -103,8 +104,10 @@ def rows(session, names):
 
 @needs_spirv_tools
 @each_file
-def test_a_file_alone_means_what_it_means_in_the_whole(path):
-    alone, (tables, keys) = load([Source.read(path)]), facts()
+def test_a_file_alone_means_what_it_means_in_the_whole(path, tmp_path_factory, monkeypatch):
+    # With a version and one cache for all, each included file is parsed only once.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "syntax"))
+    alone, (tables, keys) = check([Source.read(path)], (), version="test"), facts()
     attach_solvers(alone)
     for name, relation in alone.definitions.items():
         assert len(relation.rules) == len(shipped().definitions[name].rules), name

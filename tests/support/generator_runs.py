@@ -1,6 +1,7 @@
 """Takes generated functions through passes, and says which of them come out wrong."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from random import Random
 
 import llvmlite.binding as llvm
@@ -11,7 +12,8 @@ from tests.support.generator import generate, module_text
 from tests.support.generator_hazards import HAZARDS
 from tests.support.passes import rows_of, run_passes
 from warplog import ir
-from warplog.rulebook.library import shipped
+from warplog.engine import Source
+from warplog.rulebook.library import shipped, with_rules
 from warplog.transforms.context import Context
 from warplog.transforms.pipeline import PASSES
 
@@ -20,6 +22,13 @@ PIPELINES = [*((name,) for name in PASSES), ("structurize", "allocas", "shuffles
 REGISTERS = 3
 # A module with no data layout has its triple's. With neither, it gets that of whatever runs it.
 TARGETS = {"no target": "", "triple": f'target triple = "{llvm.get_process_triple()}"'}
+# `rewrite` does only what rules ask.
+EXAMPLES = [Path(__file__).parents[2] / "examples" / name for name in ("dead_stores.dl", "division_to_shift.dl")]
+REWRITES = """
+rewrite_replace(value, $Binary("add", $Existing(x), $Integer(type, -literal))) :-
+    opcode(each, "sub"), operand(each, 0, x), operand(each, 1, y), integer_constant(y, literal), literal > 0,
+    def(each, value), value_type(value, type).
+"""
 ONE_LANE = Launch(lanes=1, calls=12, argument_bits=(0, 32), memory_bits=(0, 32))
 
 
@@ -27,8 +36,14 @@ def with_hazards(seed):
     return generate(seed, hazards=Random(seed).sample(sorted(HAZARDS), 4))
 
 
-def context_for(text):
-    return Context(ir.parse(text.encode(), "test.ll"), shipped(), max_registers=REGISTERS)
+@cache
+def _rewriting():
+    return with_rules(shipped(), [Source(REWRITES, "rewrites.dl"), *map(Source.read, EXAMPLES)])
+
+
+def context_for(text, passes=()):
+    program = _rewriting() if "rewrite" in passes else shipped()
+    return Context(ir.parse(text.encode(), "test.ll"), program, max_registers=REGISTERS)
 
 
 def written(context):
@@ -55,7 +70,7 @@ def differing(before, after):
 def failing(functions, passes, target=""):
     """Those that behave differently afterwards, make a pass raise, or are left unstructured by `structurize`."""
     text = module_text(functions, target)
-    context = context_for(text)
+    context = context_for(text, passes)
     try:
         run_passes(context, passes)
         names = differing(text, written(context))

@@ -27,9 +27,9 @@ def test_generated_functions_keep_their_meaning(passes, target, tmp_path):
 
 @pytest.mark.parametrize("name", PASSES)
 def test_each_pass_finds_work_in_them(name):
-    context = context_for(module_text(FUNCTIONS[:20]))
+    context = context_for(module_text(FUNCTIONS[:20]), [name])
     before = written(context)
-    drive(PASSES[name](context))
+    drive(PASSES[name](context), program=context.program)
     assert written(context) != before
 
 

@@ -157,6 +157,8 @@ class Terms:
         return self._functor(test.operator, test.kind, left, right).astype(bool)
 
     def _call(self, function: str, kind: str, *operands: Array) -> Array:
+        if not operands:  # `autoinc()`, in the audit of a rule that Soufflé ran.
+            raise Declined
         if function in ("ord", "identity") or (function, kind) in (("to_string", "symbol"), ("to_float", "float")):
             return operands[0]
         if kind in ("number", "unsigned") and function in _ANY_INTEGER:

@@ -49,6 +49,7 @@ KERNEL(free_strided) { for (int i = I; i < n; i += 512) p[i] += 1; }
 KERNEL(race_strided) { for (int i = I; i < n; i += 256) p[i] += 1; }
 KERNEL(race_between_groups) { p[I] = in[I]; SYNC; if (T == 0) p[I + 128] += 1; }
 KERNEL(free_same_value) { p[I / 2] = in[I / 2] * n; }
+KERNEL(unknown_read_back) { volatile local int s[1]; s[0] = n; p[I] = s[0]; }
 KERNEL(race_other_value) { p[I / 2] = in[I]; }
 KERNEL(free_atomic) { __atomic_fetch_add(p, in[I], __ATOMIC_RELAXED); }
 KERNEL(race_with_atomic) { if (I == 3) p[1] = p[0]; __atomic_fetch_add(p, 1, __ATOMIC_RELAXED); }
@@ -95,8 +96,8 @@ def test_verdicts_and_their_witnesses(tmp_path, level):
     assert verdicts == expected
     assert set(analysis["race_unknown"]["function"]) == {name for name in verdicts if name.startswith("unknown")}
     module, found = read(compiled), list(witnesses.witnesses(analysis["race_witness"]))
-    # The executor leaves out atomics, and takes a wave's barrier for the group's.
-    plain = [(kernel, threads) for kernel, threads in found if not kernel.endswith(("atomic", "past_wave"))]
+    # The executor takes a wave's barrier for the group's.
+    plain = [(kernel, threads) for kernel, threads in found if kernel != "race_past_wave"]
     assert len(plain) >= 9
     assert [kernel for kernel, threads in plain if not witnesses.is_confirmed(module, kernel, threads)] == []
 

@@ -10,6 +10,9 @@ from tests.support.executor import Launch, calls
 from tests.support.executor.group import Group, _Cut
 from tests.support.executor.memory import SHARED, Memory
 
+_ATOMICS = "cmpxchg xchg add sub and or xor min max umin umax fadd uinc_wrap udec_wrap".split()
+_CONFLICTS = [("write", "read"), ("write", "write"), ("write", "atomic"), ("atomic", "read")]
+
 
 @dataclass(frozen=True)
 class Given(Launch):
@@ -35,18 +38,18 @@ class _Watched(Memory):
 
     def __init__(self, launch, lane):
         super().__init__(launch)
-        self.lane, self.seen = lane, {"read": defaultdict(set), "write": defaultdict(set)}
+        self.lane, self.seen = lane, {kind: defaultdict(set) for kind in ("read", "write", "atomic")}
 
-    def _note(self, kind, addresses, size, lanes):
+    def note(self, kind, addresses, size, lanes):
         for start in () if lanes is None else addresses[lanes == self.lane].tolist():
             self.seen[kind][self.phase].update(range(start, start + size))
 
     def read(self, addresses, size, lanes):
-        self._note("read", addresses, size, lanes)
+        self.note("read", addresses, size, lanes)
         return super().read(addresses, size, lanes)
 
     def write(self, addresses, value, lanes):
-        self._note("write", addresses, value.bits.shape[1], lanes)
+        self.note("write", addresses, value.bits.shape[1], lanes)
         super().write(addresses, value, lanes)
 
 
@@ -62,6 +65,14 @@ def _accesses(module, kernel, numbers, steps):
     (x, y, z), (across, down, _) = launch.axes("thread"), launch.axes("size")
     group = Group(module, function, launch)
     group.memory = _Watched(launch, x + across * (y + down * z))
+    note = group.note
+
+    def note_atomics(name, lanes, places, rows):
+        if name in _ATOMICS:
+            group.memory.note("atomic", places, 1, lanes)
+        note(name, lanes, places, rows)
+
+    group.note = note_atomics
     with np.errstate(all="ignore"), suppress(_Cut):
         calls.describe_launch(group)
         group.call(function, group.everyone, *group.arguments(function), is_outermost=True)
@@ -79,6 +90,6 @@ def is_confirmed(module, kernel, threads, steps=20_000):
     return any(
         written & theirs[kind].get(phase, set())
         for ours, theirs in ((first, second), (second, first))
-        for phase, written in ours["write"].items()
-        for kind in ("read", "write")
+        for writes, kind in _CONFLICTS
+        for phase, written in ours[writes].items()
     )

@@ -27,6 +27,7 @@ def collisions(inquiry: Inquiry, first: Replay, second: Replay) -> dict[tuple[in
         return {}
     level, found = _level(inquiry, first.start, second.start), dict[tuple[int, int], Collision]()
     index: dict[object, list[Visit]] = {}
+    harmless = [_read_backs(each, level) for each in (first, second)]
     for visit in _counted(inquiry, second):
         for key in _lines(visit, level):
             index.setdefault(key, []).append(visit)
@@ -34,7 +35,7 @@ def collisions(inquiry: Inquiry, first: Replay, second: Replay) -> dict[tuple[in
         if level == 2 and inquiry.trace.is_shared(ours.object):
             continue
         for theirs in (each for key in _lines(ours, level) for each in index.get(key, ())):
-            if _conflict(ours, theirs):
+            if _conflict(ours, theirs) and ours not in harmless[0] and theirs not in harmless[1]:
                 is_ours = (ours.access.is_write, theirs.access.position) >= (
                     theirs.access.is_write,
                     ours.access.position,
@@ -45,6 +46,18 @@ def collisions(inquiry: Inquiry, first: Replay, second: Replay) -> dict[tuple[in
                     else Collision(theirs, second.start, ours, first.start)
                 )
                 found.setdefault((each.write.access.instruction, each.other.access.instruction), each)
+    return found
+
+
+def _read_backs(replay: Replay, level: int) -> set[Visit]:
+    """The reads of what the thread wrote itself in that phase. They go wrong only if two writes do."""
+    written, found = set(), set()
+    for visit in replay.visits:
+        place = visit.object, visit.offset, visit.size, visit.phases[level]
+        if not visit.access.is_write and place in written:
+            found.add(visit)
+        elif visit.access.is_write and "atomic" not in visit.access.marks:
+            written.add(place)
     return found
 
 

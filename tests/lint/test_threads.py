@@ -177,3 +177,27 @@ _ONE_GROUP = {("argument", 2): 3} | {
     for name, numbers in {"size": (64, 1, 1), "groups": (1, 1, 1), "group": (0, 0, 0)}.items()
     for axis, number in enumerate(numbers)
 }
+
+
+SHADER = """#version 450
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+layout(local_size_x = 64) in;
+layout(buffer_reference) buffer Row { uint at[]; };
+layout(push_constant) uniform Given { Row row; uint64_t address; uint count; };
+shared uint tile[64];
+uint mirrored(uint t) { return tile[63u - t]; }
+void main() { uint t = gl_LocalInvocationID.x; BODY }
+"""
+SHADER_BODIES = {
+    "tile[t] = t; barrier(); if (t < count) row.at[t] = mirrored(t);": "free",
+    "tile[t] = t; if (t < count) row.at[t] = mirrored(t);": "race",
+    "row.at[t / 2u] = t;": "race",
+    "Row(address).at[t / 2u] = t;": "unknown",
+}
+
+
+def test_shaders_with_helpers_and_buffers_by_address(tmp_path):
+    for number, body in enumerate(SHADER_BODIES):
+        compile_to(tmp_path / f"s{number}", SHADER.replace("BODY", body))
+    assert list(api.analyze(tmp_path)["race_verdict"].sort_values("file")["verdict"]) == list(SHADER_BODIES.values())

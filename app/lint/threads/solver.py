@@ -42,7 +42,11 @@ def _check(code: Code, kernel: int, checks: list[str], rows: dict[str, list[Row]
         rows.setdefault("answers.open", []).append((kernel, -1, str(reason)))
         return
     inquiry = Inquiry(trace)
-    doubtful = barriers.doubtful(inquiry, [each for each in trace.all(Sync) if each.role == "barrier"])
+    waits = (each for each in trace.all(Sync) if each.role == "barrier")
+    parted = [
+        each for each in waits if code["instruction_block"].one(each.instruction) in code["group_divergent_block"]
+    ]
+    doubtful = barriers.doubtful(inquiry, parted)
     findings: list[tuple[str, Finding]] = []
     if "divergent-barrier" in checks:
         findings += [("divergent-barrier", each) for each in barriers.findings(inquiry, doubtful)]

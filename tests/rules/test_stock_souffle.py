@@ -1,8 +1,10 @@
 """The shipped rules under Soufflé itself."""
 
+import re
 import subprocess
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import warplog as api
@@ -24,9 +26,23 @@ def facts(tmp_path_factory):
     return folder
 
 
+FILES = sorted(DIRECTORY.resolve().rglob("*.dl"))
+INCLUDES = nx.DiGraph(
+    {
+        path: [(path.parent / name).resolve() for name in re.findall(r'(?m)^\.include "(.+)"', path.read_text())]
+        for path in FILES
+    }
+)
+# Soufflé takes long to check the value graph, so what includes it runs once, in the whole. `test_modules` shows that
+# each of those files has the same rules alone.
+SLOW = nx.ancestors(INCLUDES, DIRECTORY.resolve() / "values/graph.dl")
+GROUPS = {f"{path.parent.name}/{path.name}": [path] for path in FILES if path not in SLOW} | {"all": FILES}
+
+
 @needs_souffle
-@pytest.mark.parametrize("rules", sorted(DIRECTORY.rglob("*.dl")), ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_each_file_runs_alone_on_exported_facts(rules, facts, tmp_path):
+@pytest.mark.parametrize("group", GROUPS)
+def test_the_files_run_on_exported_facts(group, facts, tmp_path):
+    (rules := tmp_path / "rules.dl").write_text("".join(f'.include "{path}"\n' for path in GROUPS[group]))
     done = subprocess.run(["souffle", "-F", facts, "-D", tmp_path, rules], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     if (tmp_path / "live_in.csv").exists():

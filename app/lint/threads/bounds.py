@@ -84,6 +84,7 @@ def _described(inquiry: Inquiry, visit: Visit, start: Start, severity: str) -> F
     elements = extent // trace.code["symbolic.element"].one(visit.object, visit.size)
     message = (
         f"{who} {'writes' if access.is_write else 'reads'} {place}{phrases.on_trips(visit.trips, visit.trips)}"
-        f"{phrases.circumstances(trace, start, symbols)}, but it has {elements} element{'s' * (elements != 1)} ({extent} bytes)"
+        f"{phrases.circumstances(trace, start, symbols)}, "
+        f"but it has {elements} element{'s' * (elements != 1)} ({extent} bytes)"
     )
     return Finding(access.instruction, severity, message)

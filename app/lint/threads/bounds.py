@@ -54,6 +54,9 @@ def _outside(pair: Pair, access: Access, extent: int) -> Term:
 
 def _overruns(inquiry: Inquiry, object_: int, accesses: list[Access]) -> Iterator[Finding]:
     extent, reported = inquiry.trace.extent(object_), set[int]()
+    anywhere = inquiry.pair(None, True)
+    if inquiry.ask(anywhere, inquiry.t.any([_outside(anywhere, each, extent) for each in accesses])).holds is False:
+        return
     for size, severity in inquiry.sizes[: 1 + inquiry.implied.is_near]:
         pair = inquiry.pair(size, True)
         left = [each for each in accesses if each.instruction not in reported]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warplog.lint.threads.events import Access, Event, Loop
 from warplog.lint.threads.launch import AXES, Shape, mask_of
 from warplog.lint.threads.pair import Pair, Setting, Thread
-from warplog.lint.threads.prover import Answer, Prover
+from warplog.lint.threads.prover import QUESTION_STEPS, Answer, Prover
 from warplog.lint.threads.replay import Replay, Start
 from warplog.lint.threads.sizes import Sizes, sizes_of
 from warplog.lint.threads.terms import Term, subterms
@@ -48,8 +48,8 @@ class Inquiry:
         layout = {symbol: number for symbol, number in self.open_arguments.items() if symbol.symbols & fixed}
         return Pair(self.trace, Setting(size, self.groups, layout, self.short_loops), same_group, in_step)
 
-    def ask(self, pair: Pair, condition: Term) -> Answer:
-        return self.prover.ask(pair.completed(condition))
+    def ask(self, pair: Pair, condition: Term, steps: int = QUESTION_STEPS) -> Answer:
+        return self.prover.ask(pair.completed(condition), steps)
 
     @cached_property
     def implied(self) -> Sizes:

@@ -52,12 +52,12 @@ class Prover:
     def spend(self, steps: int) -> None:
         self._spent += steps
 
-    def ask(self, condition: Term) -> Answer:
+    def ask(self, condition: Term, steps: int = QUESTION_STEPS) -> Answer:
         if condition not in self._answers:
-            self._answers[condition] = Answer(None, {}) if self.is_spent else self._solve(condition)
+            self._answers[condition] = Answer(None, {}) if self.is_spent else self._solve(condition, steps)
         return self._answers[condition]
 
-    def _solve(self, condition: Term) -> Answer:
+    def _solve(self, condition: Term, steps: int) -> Answer:
         used = printed([condition])
         is_linear = not any(is_product(term) or is_quotient(term) for term in used)
         fields = sum(term.kind in ("div", "mod") for term in used)
@@ -65,7 +65,7 @@ class Prover:
         for in_bits in (prefers_bits, not prefers_bits) if is_linear else (False,):
             script, before = Script([condition, *self._lemmas(used)], in_bits), self._solver.spent
             weight = 1 if in_bits else _INTEGER_STEP
-            answer = self._solver.solve(script.text, QUESTION_STEPS // weight, "bits" if in_bits else "integers")
+            answer = self._solver.solve(script.text, steps // weight, "bits" if in_bits else "integers")
             self.spend(weight * (self._solver.spent - before) + _STEPS_PER_QUESTION + _STEPS_PER_TERM * len(used))
             if answer.holds is not None:
                 known = ((term, answer.model.get(f"t{term.number}")) for term in used if term.kind == "symbol")

@@ -10,7 +10,7 @@ from warplog.lint.threads.inquiry import Finding, Inquiry, unrelated
 from warplog.lint.threads.meetings import Family, families, meeting
 from warplog.lint.threads.ordering import Ordering
 from warplog.lint.threads.pair import Pair
-from warplog.lint.threads.prover import SEARCH_STEPS
+from warplog.lint.threads.prover import QUESTION_STEPS, SEARCH_STEPS
 from warplog.lint.threads.terms import Term, Trust, trust_in
 
 _STEPS_PER_PAIR, _STEPS_PER_QUESTION, _STEPS_PER_TERM = 20, 2_500, 30
@@ -121,12 +121,13 @@ class Races:
             if obstacle or is_reported or self._failures >= _MAX_FAILED_REPLAYS:
                 return
         else:
-            if (
-                holds := self._inquiry.ask(proof, self._question(proof, object_, a, b, ordering, False)).holds
-            ) is False:
+            # What holds of addresses from memory is proved soon or never.
+            is_opaque = any(each.base is None or each.base.trust for each in (a, b))
+            steps, ask = QUESTION_STEPS // (5 if is_opaque else 1), self._inquiry.ask
+            if (holds := ask(proof, self._question(proof, object_, a, b, ordering, False), steps).holds) is False:
                 return
             refined = self._question(proof, object_, a, b, ordering, True)
-            if refined is self._t.false or (holds and (holds := self._inquiry.ask(proof, refined).holds) is False):
+            if refined is self._t.false or (holds and (holds := ask(proof, refined, steps).holds) is False):
                 return
             self._inquiry.prover.renew(SEARCH_STEPS)
         reason = obstacle or self._search(object_, accesses, a, b, proof.same_group, ordering)

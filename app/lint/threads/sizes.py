@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warplog.lint.threads.events import Access
 from warplog.lint.threads.launch import AXES, MAX_GROUP_SIZE, Shape
 from warplog.lint.threads.replay import Replay, Start, Visit
-from warplog.lint.threads.terms import Term
+from warplog.lint.threads.terms import Term, trust_in
 from warplog.lint.threads.trace import Trace
 
 _ROUND = (2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
@@ -38,7 +38,9 @@ class _Probes:
         self._trace, self._groups, self._arguments = trace, groups, arguments
         launch, free = trace.launch, sum(symbol.symbols for symbol in arguments)
         self._sized = {each for each in trace.all(Access) if not trace.inputs(each.offset.symbols, each.loops) & free}
-        common = (each for each in trace.all(Access) if trace.objects_of(each))
+        common = (
+            each for each in trace.all(Access) if trace.objects_of(each) and not trust_in([each.offset, *each.guard])
+        )
         self._accesses = {each for each in common if each.is_write or each in self._sized}
         self._size = tuple(launch.bound if axis in launch.thread_axes else 1 for axis in AXES)
         self.visits = cache(self._visits)
@@ -46,6 +48,8 @@ class _Probes:
 
     def _visits(self, thread: Shape, group: Shape = _ORIGIN, size: Shape | None = None) -> list[Visit]:
         start = Start(size or self._size, self._groups, thread, group, self._arguments)
+        if not self._accesses:
+            return []
         replay = Replay(self._trace, start, self._accesses, 2, {})
         return replay.visits if replay.is_allowed else []
 

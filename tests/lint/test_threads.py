@@ -201,3 +201,16 @@ def test_shaders_with_helpers_and_buffers_by_address(tmp_path):
     for number, body in enumerate(SHADER_BODIES):
         compile_to(tmp_path / f"s{number}", SHADER.replace("BODY", body))
     assert list(api.analyze(tmp_path)["race_verdict"].sort_values("file")["verdict"]) == list(SHADER_BODIES.values())
+
+
+HIDDEN = """
+__attribute__((const)) int elsewhere(void);
+KERNEL(no_id) { p[0] += 1; }
+KERNEL(id_by_call) { p[0] = elsewhere(); }
+KERNEL(group_by_assembly) { int g; __asm("s_mov_b32 %0, s8" : "=s"(g)); p[T] = g; }
+"""
+
+
+def test_a_kernel_that_shows_no_id_is_not_taken_for_one_thread(tmp_path):
+    verdicts = _verdicts(_analyzed(tmp_path / "hidden", HIDDEN)[0])
+    assert verdicts == dict.fromkeys(["no_id", "id_by_call", "group_by_assembly"], "unknown")

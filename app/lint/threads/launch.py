@@ -23,7 +23,7 @@ def mask_of(terms: Iterable[Term]) -> int:
 
 
 class Launch:
-    """Where nothing gives a size, an axis whose id the kernel never reads has size 1."""
+    """Where nothing gives a size, an axis whose id the kernel never reads has size 1, but for a group's x."""
 
     def __init__(self, terms: Terms, code: Code, kernel: int) -> None:
         self.terms = t = terms
@@ -52,7 +52,7 @@ class Launch:
         self.given_groups: Shape | None = groups
         self.size, self.count = list[Term](), list[Term]()
         for axis in AXES:
-            most = self.bound if is_open or axis in self.thread_axes else 1
+            most = self.bound if is_open or not axis or axis in self.thread_axes else 1
             size = t.constant(self.given[axis]) if self.given else t.symbol(("size", axis), 1, most)
             most = MAX_THREADS // size.low if is_open or axis in self.group_axes else 1
             self.size.append(size)

@@ -378,15 +378,13 @@ class _Line:
             self._value(self.types.of("ptr"))
         indirect, self.operands = self.operands, []
         tokens.take()
-        arguments = []
+        arguments, passed = [], list[Argument]()
         while tokens.peek() not in (")", "..."):
-            arguments.append(self._argument())
-        # An argument that is metadata may be no operand.
-        holes = self.operands if len(self.operands) == len(arguments) else []
-        passed = [
-            Argument(type_, hole.constant.literal if hole.constant else None, _aligned_to(attributes))
-            for (type_, attributes), hole in zip(arguments, holes, strict=False)
-        ]
+            type_, attributes = self._argument()
+            arguments.append((type_, attributes))
+            if len(self.operands) > len(passed):  # Metadata is no operand.
+                constant = self.operands[-1].constant
+                passed.append(Argument(type_, constant.literal if constant else None, _aligned_to(attributes)))
         site = self.outline.attributes_in(tokens.words[tokens.at :])
         bundled = "[" in tokens.words[tokens.at :]
         self._remaining_locals()

@@ -165,6 +165,12 @@ def test_what_is_not_described_is_an_unknown_access():
     assert rows(run, "access") == {("%e:1", "%g", "read", -1, 1)} and rows(run, "barrier") == {("%e:3", "group")}
 
 
+def test_an_argument_that_is_metadata_hides_no_access():
+    declaration = "declare void @llvm.next.store(ptr addrspace(1), i32, metadata) memory(argmem: write)"
+    run = kernel('call void @llvm.next.store(ptr addrspace(1) %g, i32 1, metadata !"agent")', AMD + declaration)
+    assert rows(run, "access") == {("%e:0", "%g", "write", -1, 1)}
+
+
 def test_sizes_in_the_dispatch_packet_and_the_implicit_arguments():
     body = """%d = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
         %dp = getelementptr i8, ptr addrspace(4) %d, i64 4

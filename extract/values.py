@@ -59,9 +59,8 @@ def export_types(numbering: Numbering, out: TableBuilder) -> None:
     out.rows("type_name", ((number[each], each.name) for each in types))
     out.rows("type_kind", ((number[each], str(each.kind), each.bits) for each in types))
     out.rows("pointer_space", ((number[each], str(each.space)) for each in types if each.space))
-    out.rows(
-        "type_size", ((number[each], each.size, each.align) for each in types if each.size > 0 and fits_word(each.size))
-    )
+    sized = (each for each in types if each.size > 0 and fits_word(each.size) and not each.is_specializable)
+    out.rows("type_size", ((number[each], each.size, each.align) for each in sized))
     out.rows(
         "type_element",
         ((number[each], number[each.element], _or_unknown(each.count)) for each in types if each.element),

@@ -50,6 +50,8 @@ class Type:
     offsets: tuple[int, ...] = ()
     """Byte offset of each field; `UNKNOWN_OFFSET` behind one whose size is not known."""
     native: object = None
+    is_specializable: bool = False
+    """Whether the application can change its size. `size` and `count` are then defaults, which serve only estimates."""
     registers: int = field(init=False)
     """How many 32-bit registers one value fills. Vector elements are packed; each boolean counts one."""
 

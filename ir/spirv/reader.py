@@ -122,18 +122,16 @@ def _target(declarations: Declarations, number: int) -> Target:
 
 
 def _read_group_size(function: Function, declarations: Declarations, number: int) -> None:
-    """A specialization constant counts with its default. A constant that is the built-in wins over the modes."""
+    """A constant that is the built-in wins over the modes. The default of a specialization constant is no bound."""
     modes = declarations.modes.get(number, {})
-    ids = modes.get("LocalSizeId", ())
-    sizes = modes.get("LocalSize") or [declarations.numbers.get(each, 0) for each in ids or [0]]
-    if 0 < prod(sizes) <= MAX_FACT:
-        function.properties["max_group_size"] = prod(sizes)
-    if function.is_kernel and (built_in := declarations.group_size_constant):
-        ids, sizes = built_in[3:], [declarations.numbers.get(each, 0) for each in built_in[3:]]
+    ids = (function.is_kernel and declarations.group_size_constant[3:]) or modes.get("LocalSizeId", ())
+    sizes = [declarations.numbers.get(each, 0) for each in ids] or modes.get("LocalSize", ())
     if len(sizes) == 3 and 0 < prod(sizes) <= MAX_FACT:
         function.launch = Launch((sizes[0], sizes[1], sizes[2]))
         if any(declarations.values[each].literal is None for each in ids):
             function.properties["specializable_group_size"] = 1
+        else:
+            function.properties["max_group_size"] = prod(sizes)
 
 
 def _settle_calls(functions: list[Function]) -> None:

@@ -280,7 +280,9 @@ class Types(dict[int, Type]):
         is_fixed = name != "OpTypeArray" or "SpecId" not in self._annotations.of(words[3])
         native.layout = of_sequence(declared(element).layout, count if is_fixed else None, self._stride(words, element))
         stride = int(self._annotations.of(words[1]).get("ArrayStride", element.size))
-        return Type(text, TypeKind.ARRAY, 0, element, count, size=stride * count, align=element.align, native=native)
+        made = Type(text, TypeKind.ARRAY, 0, element, count, size=stride * count, align=element.align, native=native)
+        made.is_specializable = not is_fixed or element.is_specializable
+        return made
 
     def _stride(self, words: Words, element: Type | None) -> int | None:
         marks = self._annotations.of(words[1])
@@ -348,6 +350,8 @@ class Types(dict[int, Type]):
         )
         size = 0 if not all(member.size for member in members) else end if given else _aligned(end, align)
         text = f"%{self._annotations.names.get(words[1]) or f'_struct_{words[1]}'}"
-        return Type(
+        made = Type(
             text, TypeKind.STRUCT, fields=members, size=size, align=align, offsets=tuple(offsets), native=native
         )
+        made.is_specializable = any(member.is_specializable for member in members)
+        return made

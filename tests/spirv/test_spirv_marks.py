@@ -117,4 +117,4 @@ def test_a_group_size_that_can_be_specialized_says_so():
         parse(compile_glsl(source.format(more), "comp"), "s.spv").functions[0] for more in ("", ", local_size_x_id = 3")
     )
     assert fixed.launch.group_size == open_.launch.group_size == (8, 2, 1)
-    assert open_.properties.keys() - fixed.properties.keys() == {"specializable_group_size"}
+    assert (fixed.properties, open_.properties) == ({"max_group_size": 16}, {"specializable_group_size": 1})

@@ -129,6 +129,18 @@ def test_what_the_application_can_change_is_no_constant():
     assert rows(run, "float_constant", "literal") == {(0.25,), (1.5,)}
 
 
+def test_a_default_bounds_neither_the_threads_nor_a_local_array():
+    run = shader("""layout(local_size_x_id = 0) in; layout(constant_id = 1) const int N = 4; shared uint result;
+        void main() {
+            uint open[N], closed[5];
+            open[gl_LocalInvocationID.x] = closed[1] = 1; result = open[0];
+        }""")
+    (thread,) = (value for value, name, _ in rows(run, "builtin") if name == "thread_id")
+    assert all(high >= 1023 for value, _, high in rows(run, "value_range") if value == thread)
+    sized = run.query(".decl sized(bytes: number)\nsized(bytes) :- variable(_, type), type_size(type, bytes, _).")
+    assert rows(sized, "sized") == {(20,)}
+
+
 def test_an_address_in_a_buffer_has_the_declared_layout_and_alignment():
     run = shader("""#extension GL_EXT_buffer_reference : require
         layout(buffer_reference) buffer List;

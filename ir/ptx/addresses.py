@@ -10,7 +10,7 @@ from enum import Enum, auto
 
 from warplog.ir.model import LOCAL_KINDS, Function, Instruction, Value, ValueKind
 from warplog.ir.ptx.syntax import Variable
-from warplog.ir.ptx.types import width
+from warplog.ir.ptx.types import BOOL, integer, width
 from warplog.ir.types import Space, TypeKind
 
 
@@ -22,8 +22,10 @@ class Link(Enum):
     MASK = auto()
 
 
-_LINKS = {"add": Link.ADD, "sub": Link.SUB, "trunc": Link.RESIZE, "zext": Link.RESIZE}
-_LINKS |= dict.fromkeys(("copy", "phi", "select"), Link.JOIN) | dict.fromkeys(("and", "or", "xor"), Link.MASK)
+JOIN, ADD, SUB, RESIZE, MASK = Link  # In Python 3.11, reading a member from its class is slow.
+
+_LINKS = {"add": ADD, "sub": SUB, "trunc": RESIZE, "zext": RESIZE}
+_LINKS |= dict.fromkeys(("copy", "phi", "select"), JOIN) | dict.fromkeys(("and", "or", "xor"), MASK)
 _OPENINGS = ("load", "call", "atomic", "extractelement")
 # Their addresses fit in 32 bits, and compilers hold them in registers of either width.
 _SMALL_SPACES = (Space.SHARED, Space.PRIVATE, Space.CONSTANT)
@@ -39,34 +41,34 @@ class Flows:
         self.users: defaultdict[Value, list[Value]] = defaultdict(list)
         self.definitions: dict[Value, Instruction] = {}
         self.accessed: list[tuple[Value, Space | None]] = []
-        self.openings = dict.fromkeys(argument for each in functions for argument in each.arguments)
-        """What may be an address, whatever it is made of."""
+        openings = [argument for each in functions for argument in each.arguments]
         callees = {each.name: each for each in functions if not each.is_kernel}
         for function in functions:
             for instruction in function.instructions():
                 operation, operands, results = instruction.operation, instruction.operands, instruction.results
                 if len(results) == 1:
                     self.definitions[results[0]] = instruction
-                if isinstance(operation.native, tuple):
+                if link := _LINKS.get(opcode := operation.opcode):
+                    self._link(results[0], link, operands[1:] if opcode == "select" else operands)
+                    continue
+                if type(operation.native) is tuple:
                     self.accessed += [(operands[position], space) for position, space in operation.native]
-                if link := _LINKS.get(operation.opcode):
-                    self._link(results[0], link, operands[1:] if operation.opcode == "select" else operands)
-                elif operation.opcode == "ret":
+                if opcode == "ret":
                     self._join(returned[function], operands)
                 elif operation.callee in callees:
                     self._join(callees[operation.callee].arguments, operands)
                     self._join(results, returned[callees[operation.callee]])
-                elif operation.opcode in _OPENINGS:
-                    self.openings |= dict.fromkeys(results)
-        self.openings = {
-            each: None for each in self.openings if each.type.kind is TypeKind.INT and each.type.bits == bits
-        }
+                elif opcode in _OPENINGS:
+                    openings += results
+        address = integer(bits)
+        self.openings = {each: None for each in openings if each.type is address}
+        """What may be an address, whatever it is made of."""
         for value, link in self.links.items():
-            if link is Link.MASK and self._sets_clear_bits(self.definitions[value]):
-                self.links[value] = Link.ADD
+            if link is MASK and self._sets_clear_bits(self.definitions[value]):
+                self.links[value] = ADD
 
     def _link(self, value: Value, link: Link, sources: Sequence[Value]) -> None:
-        if value.type.kind is not TypeKind.BOOL:
+        if value.type is not BOOL:
             self.links[value] = link
             self.sources.setdefault(value, []).extend(sources)
             for source in sources:
@@ -75,7 +77,7 @@ class Flows:
     def _join(self, values: Sequence[Value], sources: Sequence[Value]) -> None:
         for value, source in zip(values, sources, strict=False):
             if value.type.kind is not TypeKind.POINTER and width(value.type) == width(source.type):
-                self._link(value, Link.JOIN, (source,))
+                self._link(value, JOIN, (source,))
 
     def _sets_clear_bits(self, instruction: Instruction) -> bool:
         """Compilers add a small offset to an aligned address with `or`."""
@@ -123,12 +125,13 @@ class Flows:
 
 def find_addresses(flows: Flows) -> dict[Value, Space]:
     starts = {value: value.type.space for value in flows.users if value.type.space}
+    carrying = _carrying(flows, starts)
     for _ in range(_MAX_ROUNDS):
         known = len(starts)
-        _trace_accesses(flows, starts, _carrying(flows, starts))
+        _trace_accesses(flows, starts, carrying)
         if len(starts) == known:
             break
-    carrying = _carrying(flows, starts)
+        carrying = _carrying(flows, starts)
     spaces = dict(starts)
     pending = list(starts)
     for value in pending:
@@ -138,12 +141,12 @@ def find_addresses(flows: Flows) -> dict[Value, Space]:
 
     def holds_one(value: Value) -> bool:
         link, sources = flows.links[value], flows.sources[value]
-        if link is Link.JOIN:
+        if link is JOIN:
             return all(each in spaces or each.kind in (ValueKind.CONSTANT, ValueKind.UNDEFINED) for each in sources)
-        if link is Link.RESIZE:
+        if link is RESIZE:
             return spaces.get(sources[0]) in _SMALL_SPACES and value.type.bits in (32, 64)
         carried = [each for each in sources if each in carrying]
-        return len(carried) == 1 and carried[0] in spaces and (link is Link.ADD or carried[0] is sources[0])
+        return len(carried) == 1 and carried[0] in spaces and (link is ADD or carried[0] is sources[0])
 
     pending = list(carrying)
     for value in pending:
@@ -155,7 +158,7 @@ def find_addresses(flows: Flows) -> dict[Value, Space]:
 
 def _carrying(flows: Flows, starts: Iterable[Value]) -> dict[Value, None]:
     """An address, or a sum or difference with one in it."""
-    return flows.closure(starts, lambda user: flows.links[user] is not Link.MASK)
+    return flows.closure(starts, lambda user: flows.links[user] is not MASK)
 
 
 def _meets(spaces: dict[Value, Space], value: Value, space: Space) -> bool:
@@ -169,24 +172,24 @@ def _trace_accesses(flows: Flows, starts: dict[Value, Space], carrying: Mapping[
     """Adds to `starts`. Where two terms of a sum could each be the address, neither is chosen."""
 
     def keeps_high_bits(value: Value) -> bool:
-        if flows.links[value] is Link.MASK and flows.definitions[value].opcode == "and":
+        if flows.links[value] is MASK and flows.definitions[value].opcode == "and":
             return not any(0 <= (each.literal or -1) < 2**32 for each in flows.sources[value])
-        return flows.links[value] is not Link.RESIZE
+        return flows.links[value] is not RESIZE
 
     def joins_halves(value: Value) -> bool:
         shifts = (flows.definitions.get(each) for each in flows.sources[value])
         return any(each and each.opcode == "shl" and each.operands[1].literal == 32 for each in shifts)
 
-    packed = (value for value, link in flows.links.items() if link is Link.MASK and joins_halves(value))
+    packed = (value for value, link in flows.links.items() if link is MASK and joins_halves(value))
     possible = flows.closure([*carrying, *flows.openings, *packed], keeps_high_bits)
     pending = list(seen := dict.fromkeys(flows.accessed))
     for value, space in pending:
         if value in flows.openings:
             _meets(starts, value, space or Space.GENERIC)
         link, sources = flows.links.get(value), flows.sources.get(value, [])
-        if link is Link.SUB:
+        if link is SUB:
             sources = sources[:1]
-        elif link in (Link.ADD, Link.MASK):
+        elif link in (ADD, MASK):
             sources = [each for each in sources if each in carrying] or [each for each in sources if each in possible]
             sources = sources if len(sources) == 1 else []
         for source in sources:

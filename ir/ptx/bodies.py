@@ -9,7 +9,7 @@ from warplog.ir.operations import Operation, Trait
 from warplog.ir.ptx.arithmetic import speller_of
 from warplog.ir.ptx.emitter import CARRY, Emitter, Globals, Stretch, implied, spelt
 from warplog.ir.ptx.meanings import ANYTHING, meaning_of
-from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
+from warplog.ir.ptx.mnemonics import CONTROL, Mnemonic, parts_of
 from warplog.ir.ptx.parameters import parameter_address
 from warplog.ir.ptx.ssa import connect
 from warplog.ir.ptx.statements import apply, transfer
@@ -51,9 +51,9 @@ class Body:
             if type(item) is Repeat:
                 if not self._is_open:
                     self._start(Stretch(Block("")))
-                if item.pattern not in templates:
-                    templates[item.pattern] = self._template(item)
-                fill(self._out.stretch, templates[item.pattern], item)
+                if (template := templates.get(item.pattern)) is None:
+                    template = templates[item.pattern] = self._template(item)
+                fill(self._out.stretch, template, item)
             elif isinstance(item, Statement):
                 self._statement(item, item.location)
             elif isinstance(item, Label) and item.is_target:
@@ -140,7 +140,7 @@ class Body:
             self._assign(start, mnemonic, operands[0], [results] if isinstance(results, Value) else results, guard)
         elif head == "cvta" and mnemonic.is_familiar:
             self._assign(start, mnemonic, operands[0] if operands else None, [self._cast(mnemonic, operands)], guard)
-        elif head in _CONTROL:
+        elif head in CONTROL:
             self._control(statement, mnemonic)
         elif head == "alloca":
             self._assign(start, mnemonic, operands[0] if operands else None, [self._grow_stack(operands)], guard)
@@ -298,14 +298,9 @@ class Body:
         return self._definition.is_kernel and (is_own or isinstance(base, Register))
 
 
-_CONTROL = ("bra", "brx", "call", "ret", "exit")
-SINGULAR = frozenset({*_CONTROL, "trap"})
-"""These end a block or name more than registers, so no template stands for them."""
-
-
 def _can_be_masked(mnemonic: Mnemonic, operands: list[Operand]) -> bool:
     """Otherwise a guard becomes a branch, as it must for a barrier or for a store to a local variable."""
-    if mnemonic.head in _CONTROL or mnemonic.head == "alloca" or mnemonic.space in ("local", "param"):
+    if mnemonic.head in CONTROL or mnemonic.head == "alloca" or mnemonic.space in ("local", "param"):
         return False
     meaning = meaning_of(mnemonic.text, operands)
     return not meaning.effects or (bool(meaning.detail.touches) and not meaning.detail.barrier)

@@ -1,19 +1,16 @@
 """Gives addresses and floats their types, and adds the casts that PTX does without."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from warplog.ir.model import Block, Function, Instruction, Value, ValueKind
-from warplog.ir.ptx.addresses import Flows, Link, find_addresses
+from warplog.ir.ptx.addresses import JOIN, RESIZE, SUB, Flows, find_addresses
 from warplog.ir.ptx.emitter import Globals, implied, spelt
 from warplog.ir.ptx.library import described
 from warplog.ir.ptx.statements import with_constants
 from warplog.ir.ptx.types import VOID, integer, is_float, pointer, width
 from warplog.ir.types import Space, Type, TypeKind
 
-_OF_INTEGERS = frozenset(
-    """add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp trunc zext sext uitofp sitofp switch smin smax
-    umin umax smulhi umulhi abs popcount clz bit_reverse fshl fshr""".split()
-)
+_WHOLE = (TypeKind.INT, TypeKind.BOOL)
 
 
 def give_types(functions: Sequence[Function], returned: Mapping[Function, list[Value]], shared: Globals) -> None:
@@ -24,7 +21,7 @@ def give_types(functions: Sequence[Function], returned: Mapping[Function, list[V
         pending = [start]
         for value in pending:
             for user in flows.users.get(value, ()):
-                if flows.links[user] is Link.JOIN and user.type.kind is TypeKind.INT and user not in spaces:
+                if flows.links[user] is JOIN and user.type.kind is TypeKind.INT and user not in spaces:
                     user.type = start.type
                     pending.append(user)
     for value, space in spaces.items():
@@ -48,10 +45,17 @@ class _Casts:
     def fill(self, block: Block) -> None:
         self._done, self._made = [], {}
         for instruction in block.instructions:
-            if (opcode := instruction.operation.opcode) != "phi":
-                self._fit(instruction)
+            operation = instruction.operation
+            if fit := _FITS.get(
+                operation.detail.opcode or operation.opcode, _Casts._access if operation.native else None
+            ):
+                fit(self, instruction)
             self._done.append(instruction)
-            if opcode in ("atomic", "extractelement") and instruction.results and instruction.result.type.space:
+            if (
+                operation.opcode in ("atomic", "extractelement")
+                and instruction.results
+                and instruction.results[0].type.space
+            ):
                 address = instruction.result
                 instruction.results = (Value("", integer(address.type.bits)),)
                 self._add("inttoptr", address, [instruction.result], instruction)
@@ -65,53 +69,72 @@ class _Casts:
                     phi.operands[position] = self._as(value, phi.result.type, block.terminator)
                     block.instructions[-1:-1] = self._done
 
-    def _fit(self, instruction: Instruction) -> None:
-        operation, operands = instruction.operation, instruction.operands
-        opcode = operation.detail.opcode or operation.opcode
-        if opcode in _OF_INTEGERS:
-            if instruction.results and instruction.results[0].type.space:
-                self._step(instruction)
-            elif opcode == "icmp" and operands[0].type.space and self._fits(operands[1], operands[0].type):
-                operands[1] = self._as(operands[1], operands[0].type, instruction)
-            else:
-                for position, value in enumerate(operands):
-                    if value.type.kind is not TypeKind.INT and value.type.kind is not TypeKind.BOOL:
-                        operands[position] = self._as(value, integer(width(value.type)), instruction)
-        elif opcode in ("copy", "select"):
-            for position in range(opcode == "select", len(operands)):
-                operands[position] = self._as(operands[position], instruction.results[0].type, instruction)
-        elif opcode == "bitcast" or opcode == "insertelement":
-            if (value := operands[opcode != "bitcast"]).type.space:
-                operands[opcode != "bitcast"] = self._as(value, integer(value.type.bits), instruction)
-        elif opcode == "ret" or operation.callee in self._callees:
-            places = self._callees[operation.callee].arguments if operation.callee else self._returned
-            for position, (value, place) in enumerate(zip(operands, places, strict=False)):
-                if width(value.type) == width(place.type):
-                    operands[position] = self._exactly(value, place.type, instruction)
-        elif opcode == "call":
-            instruction.operation = described(instruction, list(map(self._flows.literal, operands)), self._address_bits)
-        elif opcode in ("barrier", "lane_vote", "ballot", "lane_reduce") and not operation.detail.touches:
-            instruction.operation = with_constants(operation, list(map(self._flows.literal, operands)))
-        elif isinstance(operation.native, tuple):
-            for position, space in operation.native:
-                operands[position] = self._address(operands[position], space, instruction)
+    # ---- What each kind of instruction needs of its operands ----
 
-    def _fits(self, value: Value, type_: Type) -> bool:
-        return value.type is type_ or value.kind is ValueKind.CONSTANT
+    def _integers(self, instruction: Instruction) -> None:
+        if instruction.results and instruction.results[0].type.space:
+            self._step(instruction)
+            return
+        for position, value in enumerate(instruction.operands):
+            if value.type.kind not in _WHOLE:
+                instruction.operands[position] = self._as(value, integer(width(value.type)), instruction)
+
+    def _comparison(self, instruction: Instruction) -> None:
+        left, right = instruction.operands
+        if left.type.space and (right.type is left.type or right.kind is ValueKind.CONSTANT):
+            instruction.operands[1] = self._as(right, left.type, instruction)
+        else:
+            self._integers(instruction)
+
+    def _choice(self, instruction: Instruction) -> None:
+        operands, type_ = instruction.operands, instruction.results[0].type
+        for position in range(instruction.operation.opcode == "select", len(operands)):
+            operands[position] = self._as(operands[position], type_, instruction)
+
+    def _bits(self, instruction: Instruction) -> None:
+        position = instruction.operation.opcode == "insertelement"
+        if (value := instruction.operands[position]).type.space:
+            instruction.operands[position] = self._as(value, integer(value.type.bits), instruction)
+
+    def _passing(self, instruction: Instruction) -> None:
+        callee, operands = self._callees.get(instruction.operation.callee or ""), instruction.operands
+        if instruction.opcode == "call" and not callee:
+            instruction.operation = described(instruction, list(map(self._flows.literal, operands)), self._address_bits)
+            return
+        places = callee.arguments if callee else self._returned
+        for position, (value, place) in enumerate(zip(operands, places, strict=False)):
+            if width(value.type) == width(place.type):
+                operands[position] = self._exactly(value, place.type, instruction)
+
+    def _among_lanes(self, instruction: Instruction) -> None:
+        if instruction.operation.detail.touches:
+            self._access(instruction)
+        else:
+            literals = list(map(self._flows.literal, instruction.operands))
+            instruction.operation = with_constants(instruction.operation, literals)
+
+    def _access(self, instruction: Instruction) -> None:
+        operands, addresses = instruction.operands, instruction.operation.native
+        for position, space in addresses if isinstance(addresses, tuple) else ():
+            operands[position] = self._address(operands[position], space, instruction)
 
     def _step(self, instruction: Instruction) -> None:
         """Its result is an address, and so is exactly one operand."""
         opcode, mnemonic = "bitcast", instruction.operation.mnemonic
-        if self._flows.links[instruction.result] is not Link.RESIZE:
-            opcode, (base, offset) = "getelementptr", sorted(instruction.operands, key=lambda each: not each.type.space)
+        if (link := self._flows.links[instruction.results[0]]) is not RESIZE:
+            opcode, (base, offset) = "getelementptr", instruction.operands
+            if offset.type.space and not base.type.space:
+                base, offset = offset, base
             type_ = integer(width(offset.type))
             offset = self._as(offset, type_, instruction)
-            if instruction.opcode == "sub" and offset.literal is not None:
+            if link is SUB and offset.literal is not None:
                 offset = self._constants.of(type_, -offset.literal)
-            elif instruction.opcode == "sub":
+            elif link is SUB:
                 offset = self._add("sub", Value("", type_), [self._constants.of(type_, 0), offset], instruction)
             instruction.operands = [base, offset]
         instruction.operation = spelt(implied(opcode), mnemonic) if mnemonic else implied(opcode)
+
+    # ---- Casts ----
 
     def _address(self, value: Value, space: Space | None, reader: Instruction) -> Value:
         """A global address is also a generic one."""
@@ -149,3 +172,19 @@ class _Casts:
     def _add(self, opcode: str, result: Value, operands: list[Value], beside: Instruction) -> Value:
         self._done.append(Instruction(implied(opcode), (result,), operands, location=beside.location))
         return result
+
+
+_OF_INTEGERS = """add sub mul udiv sdiv urem srem shl lshr ashr and or xor trunc zext sext uitofp sitofp switch
+    smin smax umin umax smulhi umulhi abs popcount clz bit_reverse fshl fshr"""
+_FITS: dict[str, Callable[[_Casts, Instruction], None]] = {
+    opcode: fit
+    for opcodes, fit in (
+        (_OF_INTEGERS, _Casts._integers),
+        ("icmp", _Casts._comparison),
+        ("copy select", _Casts._choice),
+        ("bitcast insertelement", _Casts._bits),
+        ("call ret", _Casts._passing),
+        ("barrier lane_vote ballot lane_reduce", _Casts._among_lanes),
+    )
+    for opcode in opcodes.split()
+}

@@ -3,6 +3,7 @@
 import codecs
 import posixpath
 import re
+from functools import lru_cache
 
 from warplog.ir.llvm.debug_info import is_under
 from warplog.ir.model import Location
@@ -11,11 +12,9 @@ from warplog.ir.ptx.syntax import Broken
 from warplog.ir.ptx.text import STRING
 
 FILE = rf"\.file\s+(\d{{1,9}})\s*({STRING})[ \t]*({STRING})?(?:\s*,\s*\w+)*+"
-_PLACE = r"(\d{1,9})\s+(\d{1,9})\s+(\d{1,9})\b"
+_PLACE = r"\d{1,9}\s+\d{1,9}\s+\d{1,9}\b"
 LOC = rf"\.loc\s+{_PLACE}(?:\s*,\s*function_name[^,;]*,\s*inlined_at\s+{_PLACE})?"
 _ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|["\\])')
-
-Place = tuple[str, ...]
 
 
 class Lines:
@@ -24,26 +23,32 @@ class Lines:
     def __init__(self, text: str) -> None:
         # The files are listed after the code that names them.
         self.files = {number: _path(first, second) for number, first, second in re.findall(FILE, text)}
-        self._seen: dict[Place, tuple[str, Location | None]] = {}
-        self._is_own: dict[tuple[str, str], bool] = {}
+        self._read: dict[str, tuple[Location, Location | None]] = {}
+        self._seen: dict[Location, tuple[str, Location | None]] = {}
+        """For each place, the file of the outermost call and the line that it stands for."""
 
-    def follow(self, place: Place, inlined_at: Place | None) -> Location | None:
-        if (file := self.files.get(place[0])) is None:
-            raise Broken(f"no .file has the number {quoted(place[0])}")
-        location = Location(file, line, int(place[2])) if (line := int(place[1])) else None
-        if inlined_at is None:
-            outermost = file
-        else:
-            if inlined_at not in self._seen:
-                self.follow(inlined_at, None)
-            outermost, of_call = self._seen[inlined_at]
-            if (file, outermost) not in self._is_own:
-                home = posixpath.dirname(posixpath.normpath(outermost))
-                self._is_own[file, outermost] = file == outermost or is_under(posixpath.normpath(file), home)
-            if not self._is_own[file, outermost]:
+    def follow(self, directive: str) -> Location | None:
+        if directive not in self._read:
+            words = directive.replace(",", " ").split()
+            self._read[directive] = self._place(words[1:4]), self._place(words[-3:]) if words[4:] else None
+        place, call = self._read[directive]
+        outermost, location = place.file, place if place.line else None
+        if call:
+            outermost, of_call = self._seen.get(call) or (call.file, call if call.line else None)
+            if not _is_own(place.file, outermost):
                 location = of_call
         self._seen[place] = outermost, location
         return location
+
+    def _place(self, numbers: list[str]) -> Location:
+        if (file := self.files.get(numbers[0])) is None:
+            raise Broken(f"no .file has the number {quoted(numbers[0])}")
+        return Location(file, int(numbers[1]), int(numbers[2]))
+
+
+@lru_cache(maxsize=1024)
+def _is_own(file: str, outermost: str) -> bool:
+    return file == outermost or is_under(posixpath.normpath(file), posixpath.dirname(posixpath.normpath(outermost)))
 
 
 def _path(*strings: str) -> str:

@@ -17,6 +17,8 @@ _MODIFIER = re.compile(
 )
 _SPACE = re.compile(r"(global|shared|local|const|param)(?:::(?:cta|cluster|entry|func))?")
 
+CONTROL = ("bra", "brx", "call", "ret", "exit")
+
 
 class Mnemonic(NamedTuple):
     text: str

@@ -1,12 +1,12 @@
 """From text to a `Program`: the directives of a module, and the statements of each function."""
 
 import re
-from collections.abc import Collection
 from typing import Any
 
 from warplog.ir.model import Location
 from warplog.ir.ptx.constants import integer, quoted
 from warplog.ir.ptx.lines import FILE, LOC, Lines
+from warplog.ir.ptx.mnemonics import CONTROL
 from warplog.ir.ptx.scopes import NAME, Names, Scope, split
 from warplog.ir.ptx.syntax import (
     Broken,
@@ -46,7 +46,6 @@ _IN_BODY = re.compile(
     rf"""\s*+(?:
     (?P<instruction>(?:@\s*(?P<negation>!?)\s*(?P<guard>{NAME})\s*+)?
         (?P<mnemonic>(?P<head>[a-z]\w*+)(?:\s*+\.[\w:]++)*+)(?![\w$]|\s*:)(?P<operands>[^;]*+));
-    |(?P<loc>{LOC})
     |(?P<label>(?P<name>{NAME})\s*:
         (?:\s*\.(?P<lists>branchtargets|calltargets|callprototype)\b(?P<members>[^;]*+);)?)
     |(?P<open>\{{)|(?P<close>\}})
@@ -56,8 +55,12 @@ _IN_BODY = re.compile(
     )""",
     re.VERBOSE,
 )
-_MENTION = re.compile(rf"(?<![\w$.])({NAME})")
-_LOC = _IN_BODY.groupindex["loc"]
+# Nearly all of a body: a place, or an instruction on one line that has no guard and does not end its block.
+_IN_RUN = re.compile(
+    rf"\s*+(?:(?!(?:{'|'.join(CONTROL)}|trap)\b)(([a-z]\w*+(?:\.[\w:]++)++) ++(?![.:])([ -:<-~]*+));|({LOC}))", re.ASCII
+)
+# With its first character in front, a search skips to where a name can start.
+_MENTION = re.compile(r"([A-Za-z_$%](?<![\w$.].)[\w$]*+)", re.ASCII)
 _NUMBERS = {"maxntid": 3, "reqntid": 3, "reqnctapercluster": 3} | dict.fromkeys(
     "maxnreg minnctapersm maxnctapersm maxclusterrank abi_preserve abi_preserve_control".split(), 1
 )
@@ -69,10 +72,10 @@ Reference = tuple[list[Any], Scope, str, int]
 
 
 class Parser:
-    """Of text that has no comments. Given the `singular` instructions, any other with no guard is a `Repeat`."""
+    """Of text that has no comments."""
 
-    def __init__(self, text: str, singular: Collection[str] | None = None) -> None:
-        self.text, self.at, self._singular = text, 0, singular
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
         self._patterns: dict[tuple[object, ...], Statement] = {}
         self.names, self._lines = Names(), Lines(text)
         self._program = Program(files=list(dict.fromkeys(self._lines.files.values())))
@@ -145,7 +148,7 @@ class Parser:
             if name in self._program.definitions:
                 raise Broken(f"the function {quoted(name)} is defined twice", header.start())
             self._program.definitions[name] = definition
-            definition.body = self.body()
+            definition.body = self.body(has_repeats=True)
         elif self.text.startswith(";", self.at):
             self.at += 1
         elif not self.text.startswith(".", self.at):
@@ -160,7 +163,7 @@ class Parser:
             start += len(part) + 1
         return declared
 
-    def body(self) -> list[Statement | Repeat | Label]:
+    def body(self, has_repeats: bool = False) -> list[Statement | Repeat | Label]:
         """From an opening brace to the one that closes it."""
         text, names, outside, match = self.text, self.names, self.names.scope, _IN_BODY.match
         body: list[Statement | Repeat | Label] = []
@@ -171,13 +174,7 @@ class Parser:
             kind = found.lastgroup or ""
             self.at = found.start(kind)
             if kind == "instruction":
-                if self._singular is None or found["guard"] or found["head"] in self._singular:
-                    body.append(self._statement(found, location, references))
-                else:
-                    body.append(self._repeat(found, location))
-            elif kind == "loc":
-                place = found.group(*range(_LOC + 1, _LOC + 7))
-                location = self._lines.follow(place[:3], place[3:] if place[3] else None)
+                body.append(self._statement(found, location, references))
             elif kind == "label":
                 if (name := found["name"]) in names.scope.labels:
                     raise Broken(f"the label {quoted(name)} is defined twice")
@@ -198,6 +195,8 @@ class Parser:
             self.at = found.end()
             if names.scope is outside:
                 break
+            if has_repeats:
+                location = self._run(body, location)
         else:
             raise self._unexpected()
         for naming, scope, name, at in references:
@@ -208,15 +207,27 @@ class Parser:
             label.is_target = True
         return body
 
-    def _repeat(self, found: re.Match[str], location: Location | None) -> Repeat:
-        text, mnemonic, listed = found.group("instruction", "mnemonic", "operands")
-        parts: list[Any] = _MENTION.split(listed)
-        named = list(map(self.names.known.__getitem__, parts[1::2]))
-        parts[1::2] = [each.type if type(each) is Register else each for each in named]
-        if (pattern := self._patterns.get(key := (mnemonic, *parts))) is None:
-            slots, operands = self.names.operands_apart(_MENTION.split(listed))
-            pattern = self._patterns[key] = Statement("".join(mnemonic.split()), operands, text, self.at, slots=slots)
-        return Repeat(pattern, named, text if "\n" not in text else " ".join(text.split()), location)
+    def _run(self, body: list[Statement | Repeat | Label], location: Location | None) -> Location | None:
+        """Adds the repeats that follow to `body`, and gives the place that holds after them."""
+        source, at, meaning, patterns = self.text, self.at, self.names.known.__getitem__, self._patterns
+        try:
+            while found := _IN_RUN.match(source, at):
+                text, mnemonic, listed, place = found.groups()
+                if place:
+                    location = self._lines.follow(place)
+                else:
+                    parts: list[Any] = _MENTION.split(listed)
+                    named = list(map(meaning, parts[1::2]))
+                    parts[1::2] = [each.type if type(each) is Register else each for each in named]
+                    if (pattern := patterns.get(key := (mnemonic, *parts))) is None:
+                        slots, operands = self.names.operands_apart(_MENTION.split(listed))
+                        pattern = patterns[key] = Statement(mnemonic, operands, text, found.start(1), slots=slots)
+                    body.append(Repeat(pattern, named, text, location))
+                at = found.end()
+        finally:
+            self.at = at
+            self._skip_space()
+        return location
 
     def _statement(self, found: re.Match[str], location: Location | None, references: list[Reference]) -> Statement:
         text, guard_name, head, listed = found.group("instruction", "guard", "head", "operands")

@@ -8,7 +8,7 @@ from warplog.ir.errors import IRError
 from warplog.ir.llvm.triton import Build, build_of
 from warplog.ir.model import Entity, Function, Launch, Target, Value
 from warplog.ir.module import Module
-from warplog.ir.ptx.bodies import SINGULAR, Body
+from warplog.ir.ptx.bodies import Body
 from warplog.ir.ptx.casts import give_types
 from warplog.ir.ptx.emitter import Globals
 from warplog.ir.ptx.parameters import in_memory
@@ -29,7 +29,7 @@ _WAVE_SIZE = 32
 def parse(data: bytes, path: str) -> Module:
     text, build = text_of(data), build_of(data)
     try:
-        program = Parser(text, SINGULAR).program()
+        program = Parser(text).program()
         shared = Globals(program.address_bits, set().union(*map(in_memory, program.definitions.values())))
         templates: dict[Statement, Template] = {}
         functions = [
@@ -77,17 +77,21 @@ def _mark_constant_bank(function: Function) -> None:
         argument.is_weightless = function.is_kernel
     for instruction in function.instructions():
         operation, operands = instruction.operation, instruction.operands
-        if operands:
-            is_there = operands[0].is_weightless and (
-                operation.opcode in _RENAMINGS or (operation.opcode == "load" and "byval" in operands[0].attributes)
+        if not operands:
+            is_there = any(each.name in ("group_size", "group_count") for each in operation.detail.builtins)
+        elif operands[0].is_weightless:
+            is_there = operation.opcode in _RENAMINGS or (
+                operation.opcode == "load" and "byval" in operands[0].attributes
             )
         else:
-            is_there = any(each.name in ("group_size", "group_count") for each in operation.detail.builtins)
+            continue
         for result in instruction.results if is_there else ():
             result.is_weightless = True
 
 
 def _shared_variables(function: Function) -> list[tuple[Function, str, int]]:
-    named = dict.fromkeys(chain.from_iterable(map(attrgetter("operands"), function.instructions())))
-    variables = ((each.name, each.detail.variable) for each in named if each.detail)
-    return [(function, name, each.bytes) for name, each in variables if each and each.space is Space.SHARED]
+    operands = chain.from_iterable(map(attrgetter("operands"), function.instructions()))
+    variables = {each: each.detail.variable for each in operands if each.detail}
+    return [
+        (function, value.name, each.bytes) for value, each in variables.items() if each and each.space is Space.SHARED
+    ]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
+from operator import attrgetter
 
 from warplog.ir.graph import NONE, Graph, Tree, depth_first, dominator_tree, reverse
 from warplog.ir.model import LOCAL_KINDS, Function, Instruction, Value
@@ -11,6 +12,7 @@ from warplog.ir.ptx.syntax import Register
 from warplog.ir.ptx.types import Constants, named
 
 _CASTS = ("ptrtoint", "inttoptr", "addrspacecast", "bitcast")
+_NAME = attrgetter("name")
 
 
 def connect(stretches: Sequence[Stretch], guarded_writes: Sequence[Instruction], constants: Constants) -> None:
@@ -36,8 +38,10 @@ def connect(stretches: Sequence[Stretch], guarded_writes: Sequence[Instruction],
         for register, phi in phis[node].items():
             values[register].append(phi.result)
         if found := {value: reaching(register) for register, value in stretch.exposed.items()}:
+            are_own = found.keys().isdisjoint
             for instruction in stretch.block.instructions:
-                instruction.operands = list(map(found.get, instruction.operands, instruction.operands))
+                if not are_own(operands := instruction.operands):
+                    instruction.operands = list(map(found.get, operands, operands))
         for register, value in stretch.written.items():
             values[register].append(value)
         for successor in graph[node]:
@@ -53,14 +57,16 @@ def connect(stretches: Sequence[Stretch], guarded_writes: Sequence[Instruction],
 def _drop_unread(stretches: Sequence[Stretch], merges: Sequence[Instruction], constants: Constants) -> None:
     """A guarded write selects the old value, but that alone does not keep it alive: something must read the result."""
     passed_on = {each.result: each.operands if each.opcode == "phi" else each.operands[2:] for each in merges}
+    merging = set(merges)
     read = {
         value
         for stretch in stretches
         for each in stretch.block.instructions
-        if each.opcode != "phi"
-        for value in (each.operands[:2] if each.results and each.results[0] in passed_on else each.operands)
+        if each not in merging
+        for value in each.operands
     }
-    pending = list(read)
+    read.update(value for each in merges if each.opcode != "phi" for value in each.operands[:2])
+    pending = list(read.intersection(passed_on))
     for value in pending:
         pending += (new := set(passed_on.get(value, ())) - read)
         read |= new
@@ -130,7 +136,7 @@ def give_names(function: Function) -> None:
     for instruction in function.instructions():
         for value in instruction.results:
             if not (name := value.name):
-                source = instruction.operands[0] if instruction.opcode in _CASTS else value
+                source = instruction.operands[0] if instruction.operation.opcode in _CASTS else value
                 stem = source.name.partition("~")[0] if source.kind in LOCAL_KINDS else ""
                 value.name = f"{stem or '%' + _opcode(instruction)}~{next(temporaries)}"
             elif name in writes:
@@ -140,7 +146,7 @@ def give_names(function: Function) -> None:
                 writes[name] = [value]
         if not instruction.operation.mnemonic and instruction.operation.opcode != "alloca":
             implied_ones.append(instruction)
-    phis = {each.result for each in implied_ones if each.opcode == "phi"}
+    phis = {each.result for each in implied_ones if each.operation.opcode == "phi"}
     arguments = {each.name for each in function.arguments}
     for name in suffixed:
         values, real = writes[name], [each for each in writes[name] if each not in phis]
@@ -157,8 +163,12 @@ def _opcode(instruction: Instruction) -> str:
 
 
 def _text(instruction: Instruction) -> str:
-    operands, blocks = [each.name for each in instruction.operands], [each.name for each in instruction.blocks]
-    if instruction.opcode == "phi":
-        operands, blocks = [f"[{value}, {block}]" for value, block in zip(operands, blocks, strict=True)], []
-    words = [f"{each.name} =" for each in instruction.results] + [_opcode(instruction)]
-    return " ".join(filter(None, [*words, instruction.operation.predicate, ", ".join(operands + blocks)]))
+    operation, parts = instruction.operation, list(map(_NAME, instruction.operands))
+    if operation.opcode == "phi":
+        parts = [f"[{value}, {block.name}]" for value, block in zip(parts, instruction.blocks, strict=True)]
+    else:
+        parts += map(_NAME, instruction.blocks)
+    text = _opcode(instruction) + (f" {operation.predicate}" if operation.predicate else "")
+    for result in instruction.results:
+        text = f"{result.name} = {text}"
+    return f"{text} {', '.join(parts)}" if parts else text

@@ -97,7 +97,8 @@ class Statement:
     """Of the pattern of a `Repeat`: what each of its names means. Each register there is one of its own."""
 
 
-class Repeat(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Repeat:
     """A statement that is its `pattern`, with `named` in place of the slots."""
 
     pattern: Statement

@@ -1,5 +1,6 @@
 """Most statements differ from an earlier one only in their registers. Those are copied from what it became."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from warplog.ir.model import Instruction, Value
@@ -9,51 +10,57 @@ from warplog.ir.ptx.syntax import Operand, Register, Repeat
 from warplog.ir.types import Type
 
 
-class Template(NamedTuple):
-    """Its values are numbered: what it reads from registers, the `fixed` ones, and then its results.
+class Result(NamedTuple):
+    type: Type
+    register: int | None
+    readers: list[int]
+    """Its positions among the template's operands."""
 
-    Its registers are numbered too: a statement's names, and then the `implicit` ones, such as the carry.
-    """
+
+class Template(NamedTuple):
+    """Its registers are numbered: a statement's names, and then the `implicit` ones, such as the carry."""
 
     implicit: list[Register]
-    reads: list[int]
-    fixed: list[Value]
-    steps: list[tuple[Operation, list[Type], list[int]]]
-    writes: list[tuple[int, int]]
+    operands: list[Value]
+    """Of all its steps, end to end."""
+    reads: list[tuple[int, int]]
+    """Each position among those, with the register that it reads."""
+    steps: list[tuple[Operation, slice, list[Result]]]
 
 
 def template_of(stretch: Stretch, slots: list[Operand]) -> Template:
     """`stretch` holds just what a statement over the registers in `slots` became."""
-    places = {each: at for at, each in enumerate(slots)}
-    implicit = [each for each in stretch.exposed | stretch.written if each not in places]
-    places |= {each: at for at, each in enumerate(implicit, len(slots))}
-    instructions, read = stretch.block.instructions, list(stretch.exposed.values())
-    results = [value for each in instructions for value in each.results]
-    known = {*read, *results}
-    fixed = [value for each in instructions for value in each.operands if value not in known]
-    numbers = {value: number for number, value in enumerate([*read, *fixed, *results])}
-    steps = [
-        (each.operation, [value.type for value in each.results], [numbers[value] for value in each.operands])
-        for each in instructions
-    ]
-    writes = [(places[register], numbers[value]) for register, value in stretch.written.items()]
-    return Template(implicit, [places[each] for each in stretch.exposed], fixed, steps, writes)
+    implicit = [each for each in stretch.exposed | stretch.written if each not in slots]
+    numbers = {each: number for number, each in enumerate([*slots, *implicit])}
+    operands = [value for each in stretch.block.instructions for value in each.operands]
+    positions = defaultdict(list)
+    for position, value in enumerate(operands):
+        positions[value].append(position)
+    reads = [(at, numbers[register]) for register, value in stretch.exposed.items() for at in positions[value]]
+    written = {value: numbers[register] for register, value in stretch.written.items()}
+    steps, end = [], 0
+    for each in stretch.block.instructions:
+        results = [Result(value.type, written.get(value), positions[value]) for value in each.results]
+        steps.append((each.operation, slice(end, end := end + len(each.operands)), results))
+    return Template(implicit, operands, reads, steps)
 
 
 def fill(stretch: Stretch, template: Template, repeat: Repeat) -> None:
-    implicit, reads, fixed, steps, writes = template
-    _, named, text, location = repeat
-    registers = named + implicit if implicit else named
-    written, instructions, values = stretch.written, stretch.block.instructions, []
-    for place in reads:
-        values.append(written.get(registers[place]) or stretch.stand_in(registers[place]))
-    values += fixed
-    for operation, types, operands in steps:
-        results = [Value("", types[0])] if len(types) == 1 else [Value("", each) for each in types]
-        instructions.append(
-            Instruction(operation, results, list(map(values.__getitem__, operands)), (), text, location)
+    implicit, operands, reads, steps = template
+    registers = repeat.named + implicit if implicit else repeat.named
+    written, operands = stretch.written, operands.copy()
+    for position, number in reads:
+        operands[position] = written.get(registers[number]) or stretch.stand_in(registers[number])
+    for operation, own, results in steps:
+        values = []
+        for type_, register, readers in results:
+            if register is None:
+                value = Value("", type_)
+            else:
+                value = written[registers[register]] = Value(registers[register].name, type_)
+            values.append(value)
+            for position in readers:
+                operands[position] = value
+        stretch.block.instructions.append(
+            Instruction(operation, values, operands[own], (), repeat.text, repeat.location)
         )
-        values += results
-    for place, number in writes:
-        value = written[registers[place]] = values[number]
-        value.name = registers[place].name

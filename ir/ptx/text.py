@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{STRING}?|#[ \t]*(?:line[ \t]+)?\d[^\n]*", re.DOTALL)
+# Each choice starts with a plain character, so that a search skips to the next of those.
+_COMMENT = re.compile(rf'//[^\n]*+|/(\*.*?(?:\*/|\Z))|"({STRING[1:]}?)|#[ \t]*(?:line[ \t]+)?\d[^\n]*', re.DOTALL)
 _BEGIN, _END = "// begin inline asm", "// end inline asm"
 _PLACE = re.compile(r"^[ \t]*\.loc\b.*", re.MULTILINE)
 _EXTERNAL = re.compile(r"\.extern\s+(\.func\s*(?:\([^()]*\))?\s*([\w$%]+)[^;{]*+);")
@@ -27,13 +28,15 @@ def _without_inner_places(piece: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    def blank(found: re.Match[str]) -> str:
-        if (piece := found[0]).startswith("/*"):
-            # One that is not closed stays, to be reported.
-            return " " + "\n" * piece.count("\n") if piece[2:].endswith("*/") else "/*"
-        return piece if piece[0] == '"' else ""
+    pieces = _COMMENT.split(text)
+    pieces[1::3] = [_blank(comment) if comment else "" for comment in pieces[1::3]]
+    pieces[2::3] = ["" if string is None else f'"{string}' for string in pieces[2::3]]
+    return "".join(pieces)
 
-    return _COMMENT.sub(blank, text)
+
+def _blank(comment: str) -> str:
+    """One that is not closed stays, to be reported."""
+    return " " + "\n" * comment.count("\n") if comment[1:].endswith("*/") else "/*"
 
 
 def for_ptxas(data: bytes, supplied: Collection[str]) -> bytes:

@@ -4,11 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from warplog.api import analyze, diff, join, open, pairs
+    from warplog.api import analyze, diff, join, lower, open, pairs
     from warplog.engine import EngineError
     from warplog.errors import RunError
     from warplog.ir import IRError
-    from warplog.lowering.module import lower
     from warplog.run import Run
 
 __all__ = ["EngineError", "IRError", "Run", "RunError", "analyze", "diff", "join", "lower", "open", "pairs"]
@@ -22,7 +21,7 @@ _HOMES = {
     "analyze": "warplog.api",
     "diff": "warplog.api",
     "join": "warplog.api",
-    "lower": "warplog.lowering.module",
+    "lower": "warplog.api",
     "open": "warplog.api",
     "pairs": "warplog.api",
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from warplog.corpus.isolation import Bounds
 from warplog.corpus.options import Options
@@ -17,10 +17,23 @@ from warplog.results.analysis import Analysis
 from warplog.results.opening import gaps, open_path, read_files, unused_launches
 from warplog.rulebook.ruleset import read_sources
 from warplog.rulebook.sheets import from_frames
-from warplog.run import Run, analysis_of
+from warplog.run import Run, analysis_of, name_list
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from warplog.lowering.module import Lowered
+
+
+class ReadingKeywords(TypedDict, total=False):
+    """What every function that reads IR takes. `analyze` describes them."""
+
+    target: str | None
+    group_size: Sizes | None
+    groups: Sizes | None
+    shared_bytes: int | None
+    launch: StrPath | pd.DataFrame | None
+    measure: bool | None
 
 
 def analyze(
@@ -28,12 +41,6 @@ def analyze(
     rules: StrPath | Iterable[StrPath] | None = None,
     *,
     inputs: Mapping[str, pd.DataFrame] | None = None,
-    target: str | None = None,
-    group_size: Sizes | None = None,
-    groups: Sizes | None = None,
-    shared_bytes: int | None = None,
-    launch: StrPath | pd.DataFrame | None = None,
-    measure: bool | None = None,
     engine: str | None = None,
     out: StrPath | None = None,
     store: str | Iterable[str] = (),
@@ -42,6 +49,7 @@ def analyze(
     scheduler: str | None = None,
     timeout: float | None = None,
     memory_limit: int | None = None,
+    **keywords: Unpack[ReadingKeywords],
 ) -> Run:
     """Analyze IR files and folders of them, with the shipped rules and those in the files `rules`.
 
@@ -59,7 +67,7 @@ def analyze(
     A single file that cannot be read raises IRError. Among several, it gets a warning and a row in `Run.status`.
     """
     sources, tables = read_sources(rules), from_frames(inputs)
-    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
+    reading = ReadingOptions.given(**keywords)
     options = Options(jobs, scheduler, timeout, memory_limit)
     if out is None and not (prune or store) and options == Options():
         analysis = read_files(paths, sources, tables, engine, reading)
@@ -68,10 +76,17 @@ def analyze(
     from warplog.corpus.driver import Request, analyze_corpus
 
     request = Request(
-        path_list(paths), sources, tables, chosen_engine(engine), options, prune, reading=reading, store=_listed(store)
+        path_list(paths),
+        sources,
+        tables,
+        chosen_engine(engine),
+        options,
+        prune,
+        reading=reading,
+        store=name_list(store),
     )
     update = analyze_corpus(request, out)
-    update.corpus.measures = measure is not False
+    update.corpus.measures = reading.measure is not False
     analysis = Analysis(update.corpus, chosen_engine(engine), bounds=Bounds.given(timeout, memory_limit))
     unused = update.corpus.unused_inputs(update.rules, tables, analysis.done)
     return _warned(analysis, reading, [*update.warnings, *unused])
@@ -82,15 +97,10 @@ def open(
     rules: StrPath | Iterable[StrPath] | None = None,
     *,
     inputs: Mapping[str, pd.DataFrame] | None = None,
-    target: str | None = None,
-    group_size: Sizes | None = None,
-    groups: Sizes | None = None,
-    shared_bytes: int | None = None,
-    launch: StrPath | pd.DataFrame | None = None,
-    measure: bool | None = None,
     engine: str | None = None,
     timeout: float | None = None,
     memory_limit: int | None = None,
+    **keywords: Unpack[ReadingKeywords],
 ) -> Run:
     """A run that `analyze` stored. Its tables are read when they are asked for.
 
@@ -99,7 +109,7 @@ def open(
     """
     from warplog.corpus.reread import open_run
 
-    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
+    reading = ReadingOptions.given(**keywords)
     analysis = Analysis(open_run(folder, reading), chosen_engine(engine), bounds=Bounds.given(timeout, memory_limit))
     analysis = analysis.with_rules(read_sources(rules), from_frames(inputs))
     return _warned(analysis, reading, analysis.warnings)
@@ -114,12 +124,7 @@ def diff(
     function: str | Iterable[str] = (),
     rules: StrPath | Iterable[StrPath] | None = None,
     inputs: Mapping[str, pd.DataFrame] | None = None,
-    measure: bool | None = None,
-    target: str | None = None,
-    group_size: Sizes | None = None,
-    groups: Sizes | None = None,
-    shared_bytes: int | None = None,
-    launch: StrPath | pd.DataFrame | None = None,
+    **keywords: Unpack[ReadingKeywords],
 ) -> pd.DataFrame:
     """Compare two runs, files, folders or baselines: a row for each function and measure, with both its figures.
 
@@ -131,9 +136,9 @@ def diff(
     from warplog.views.diff.baseline import Baseline, is_baseline, read_baseline
     from warplog.views.diff.comparison import Comparison
 
-    if measure is not None and not isinstance(measure, bool):
+    if not isinstance(keywords.get("measure"), bool | None):
         raise RunError("`measure` says whether to compile; `measures` chooses what is compared")
-    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
+    reading = ReadingOptions.given(**keywords)
     if reading != NO_OPTIONS and (isinstance(before, Run) or isinstance(after, Run)):
         raise RunError("a Run has its target and launch already; give them to analyze or open")
 
@@ -142,8 +147,8 @@ def diff(
             return read_baseline(side)
         return _analysis(side, reading).with_rules(read_sources(rules), from_frames(inputs))
 
-    files, functions = list(map(as_text, path_list(file))), _listed(function)
-    comparison = Comparison(opened(before), opened(after), _listed(measures), files, functions)
+    files, functions = list(map(as_text, path_list(file))), name_list(function)
+    comparison = Comparison(opened(before), opened(after), name_list(measures), files, functions)
     if not functions:
         return comparison.frame()
     from warplog.views.diff.peaks import PeakChanges
@@ -164,7 +169,7 @@ def join(
     sides = _analysis(before), _analysis(after)
     for gap in (gap for side in sides for gap in gaps(side)):
         warnings.warn(f"{gap}; their partners are left out too", stacklevel=2)
-    return joined(*sides, relation, None if on is None else _listed(on))
+    return joined(*sides, relation, None if on is None else name_list(on))
 
 
 def pairs(before: Run | StrPath, after: Run | StrPath) -> pd.DataFrame:
@@ -174,12 +179,39 @@ def pairs(before: Run | StrPath, after: Run | StrPath) -> pd.DataFrame:
     return file_pairs(_analysis(before), _analysis(after))
 
 
+def lower(
+    path: StrPath,
+    passes: str | Iterable[str] | None = None,
+    *,
+    rules: StrPath | Iterable[StrPath] | None = None,
+    engine: str | None = None,
+    max_registers: int | None = None,
+    timeout: float | None = None,
+    memory_limit: int | None = None,
+    **keywords: Unpack[ReadingKeywords],
+) -> Lowered:
+    """Rewrite the LLVM or SPIR-V module at `path`. Nothing is written until `write` is called on the result.
+
+    `passes` are names in a list or between commas; the default is `rewrite,structurize,cse,remat,dce`. The files in
+    `rules` may add to their hooks. `max_registers` is the budget of `remat`, in vector registers. An evaluation of the
+    rules may take `timeout` seconds and `memory_limit` MB. `target` and the launch are given as for `analyze`.
+
+    Kernels are compiled where there is a back end, and each keeps only a version that gains. `measure=False` compiles
+    nothing, and `measure=True` refuses a module with no back end.
+    """
+    from warplog.lowering.module import lower_each
+
+    bounds, reading = Bounds.given(timeout, memory_limit), ReadingOptions.given(**keywords)
+    (outcome,) = lower_each(
+        [path], passes, rules=rules, engine=engine, max_registers=max_registers, reading=reading, bounds=bounds
+    )
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
 def _analysis(side: Run | StrPath, reading: ReadingOptions = NO_OPTIONS) -> Analysis:
     return analysis_of(side) if isinstance(side, Run) else open_path(side, reading=reading)
-
-
-def _listed(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def _warned(analysis: Analysis, reading: ReadingOptions, about_rules: Iterable[object]) -> Run:

@@ -65,8 +65,7 @@ class Run:
 
     def filter(self, *, file: StrPath | Iterable[StrPath] = (), function: str | Iterable[str] = ()) -> Run:
         """A run of these files and functions alone. Nothing else is loaded or evaluated."""
-        functions = [function] if isinstance(function, str) else list(function)
-        return Run(self._analysis.filtered(list(map(as_text, path_list(file))), functions))
+        return Run(self._analysis.filtered(list(map(as_text, path_list(file))), name_list(function)))
 
     def lint(
         self,
@@ -102,11 +101,11 @@ class Run:
 
         return why(self._analysis, fact)
 
-    def write_baseline(self, path: StrPath, measures: Iterable[str] = ()) -> None:
+    def write_baseline(self, path: StrPath, measures: str | Iterable[str] = ()) -> None:
         """A CSV file of each kernel's figures, for `diff`. One that is there keeps its allowances."""
         from warplog.views.diff.baseline import write_baseline
 
-        for warning in write_baseline(self._analysis, path, list(measures)):
+        for warning in write_baseline(self._analysis, path, name_list(measures)):
             warnings.warn(warning, stacklevel=2)
 
     def pressure_plot(self, function: str, file: StrPath | None = None) -> Plot:
@@ -147,6 +146,10 @@ class Run:
     def __repr__(self) -> str:
         files, done = self._analysis.files, self._analysis.done
         return f"<warplog.Run of {counted(len(files), 'file')}, {len(done):,} done>"
+
+
+def name_list(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def analysis_of(run: Run) -> Analysis:

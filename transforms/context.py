@@ -7,7 +7,6 @@ from typing import NamedTuple
 from warplog.engine import Program
 from warplog.ir import Function, IRError, Module
 from warplog.ir.module import Writer
-from warplog.transforms.advice import Advice
 from warplog.transforms.analyses import Analyses
 from warplog.transforms.meter import Bar, Group, Meter
 from warplog.transforms.results import Reading
@@ -24,7 +23,7 @@ class Step(NamedTuple):
     """An estimate, in vector registers."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Context:
     module: Module
     program: Program
@@ -35,7 +34,6 @@ class Context:
     steps: list[Step] = field(default_factory=list)
     editors: dict[Function, list[str]] = field(default_factory=dict)
     """The passes that changed each function."""
-    advice: list[Advice] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
     _settled_steps: int = 0
 

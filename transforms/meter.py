@@ -1,9 +1,10 @@
 """Compiles versions of a module's kernels, and remembers which one stands and why."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from warplog.engine import Program
@@ -27,6 +28,10 @@ class Bar(Enum):
     GAIN = auto()
     SAME_CODE = auto()
     NO_LOSS = auto()
+
+
+class Overdue(IRError):
+    """A compiler went past its time limit. Each half of the kernels might take as long, so none is tried again."""
 
 
 class Backend(NamedTuple):
@@ -165,7 +170,12 @@ class Meter:
         return [each for each in found if each.before.compiled != each.after.compiled]
 
     def messages(self) -> list[str]:
-        return list(dict.fromkeys(self._problems))
+        found = list(dict.fromkeys(self._problems))
+        kernels = [each for version in self.kept.values() for each in (version.kernels or {}).values()]
+        if self._budget and (over := [each for each in kernels if each.counts.registers > self._budget]):
+            figures = ", ".join(f"{each.kernel.name} has {each.counts.registers}" for each in over)
+            found.append(f"{self._module.path}: still over {BUDGET} {self._budget}: {figures}")
+        return found
 
     def _edited(self, groups: Collection[Group] | None = None) -> Reading[dict[Group, Version]]:
         """The groups that are not as they were kept, with both versions compiled."""
@@ -185,10 +195,11 @@ class Meter:
         try:
             found = self._backend.run(module, {function for group in groups for function in group})
         except IRError as error:
-            if len(groups) == 1:
-                self._complain(groups[0], str(error).removeprefix(f"{module.path}: "))
-            for half in (groups[: len(groups) // 2], groups[len(groups) // 2 :]) if len(groups) > 1 else ():
-                yield from self._compile(module, half)
+            if len(groups) == 1 or isinstance(error, Overdue):
+                self._complain(chain(*groups), str(error).removeprefix(f"{module.path}: "))
+            else:
+                yield from self._compile(module, groups[: len(groups) // 2])
+                yield from self._compile(module, groups[len(groups) // 2 :])
             return
         for group in groups:
             kernels = [each for each in group if each.is_kernel]
@@ -197,6 +208,6 @@ class Meter:
             else:
                 self._complain(group, "the compiler gave no figures")
 
-    def _complain(self, group: Group, cause: str) -> None:
-        names = ", ".join(function.name for function in group if function.is_kernel)
+    def _complain(self, functions: Iterable[Function], cause: str) -> None:
+        names = ", ".join(function.name for function in functions if function.is_kernel)
         self._problems.append(f"{self._module.path}: {names} could not be measured, since {cause}")

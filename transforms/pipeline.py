@@ -6,7 +6,6 @@ from dataclasses import replace
 from warplog.ir import IRError
 from warplog.ir.edit import Snapshot
 from warplog.ir.verifier import verify
-from warplog.transforms.advice import advise
 from warplog.transforms.allocas import allocas
 from warplog.transforms.calls import with_groups
 from warplog.transforms.context import Context
@@ -49,7 +48,7 @@ def stages(context: Context, names: Sequence[str]) -> list[Reading[None]]:
             raise IRError.at(context.module.path, None, f"function {function.name}: {cause}")
     inputs = list(map(Snapshot.of, context.module.functions))
     bar = Bar.NO_LOSS if _NEED_NO_GAIN.intersection(names) else Bar.GAIN if "remat" in names else Bar.SAME_CODE
-    return [*(_run_pass(context, name, bar) for name in names), _finish(context, names, bar, inputs)]
+    return [*(_run_pass(context, name, bar) for name in names), _finish(context, bar, inputs)]
 
 
 def _run_pass(context: Context, name: str, bar: Bar) -> Reading[None]:
@@ -65,11 +64,9 @@ def _run_pass(context: Context, name: str, bar: Bar) -> Reading[None]:
         yield from context.impose(name)
 
 
-def _finish(context: Context, names: Sequence[str], bar: Bar, inputs: Sequence[Snapshot]) -> Reading[None]:
+def _finish(context: Context, bar: Bar, inputs: Sequence[Snapshot]) -> Reading[None]:
     yield from context.settle(bar)
     yield from _validate(context, inputs)
-    if context.meter and "remat" in names:
-        context.advice = yield from advise(context.module, context.meter)
 
 
 def _validate(context: Context, inputs: Sequence[Snapshot]) -> Reading[None]:

@@ -29,6 +29,7 @@ from warplog.ir import IRError
 from warplog.ir.formats import FORMATS, format_of
 from warplog.lowering.module import lower_each, object_name, rule_files, table_of
 from warplog.lowering.outputs import mismatch, promise_of
+from warplog.lowering.tables import WITH_ADVICE
 from warplog.reading import ReadingOptions
 from warplog.rulebook import library
 
@@ -62,15 +63,13 @@ class Outcome(NamedTuple):
     messages: list[str]
 
 
-def lower_file(path: str, output: str, request: Request) -> Outcome:
-    ((_, outcome),) = _lower(request, [Task(InputFile(path, path), output)], lambda _: None)
-    if isinstance(outcome, IRError):
-        raise outcome
-    return outcome
-
-
-def lower_isolated(path: str, output: str, request: Request, options: Options) -> Outcome:
-    ((_, outcome),) = _on_workers([Task(file, output) for file in find_files(path)], request, options, Progress(None))
+def lower_file(path: str, output: str, request: Request, options: Options | None) -> Outcome:
+    """With `options`, a worker does it within their limits."""
+    if options:
+        tasks = [Task(file, output) for file in find_files(path)]
+        ((_, outcome),) = _on_workers(tasks, request, options, Progress(None))
+    else:
+        ((_, outcome),) = _lower(request, [Task(InputFile(path, path), output)], lambda _: None)
     if isinstance(outcome, IRError):
         raise outcome
     return outcome
@@ -115,9 +114,8 @@ def _on_workers(tasks: Sequence[Task], request: Request, options: Options, progr
 
     weights = {task.file.name: estimated_instructions(task.file.path) for task in tasks}
     batches = plan_batches(tasks, lambda task: weights[task.file.name] * _MEMORY_FACTOR, options.jobs)
-    if (
-        request.reading.measure is not False and options.timeout
-    ):  # Compiling takes long, and each file should have the whole timeout.
+    # Compiling takes long, and each file should have the whole timeout.
+    if request.reading.measure is not False and options.timeout:
         batches = [[task] for batch in batches for task in batch]
     progress.begin(weights)
     try:
@@ -149,6 +147,7 @@ def _lower(request: Request, tasks: list[Task], step: Step) -> list[Answer]:
         engine=request.engine,
         max_registers=request.max_registers,
         reading=request.reading,
+        advises=not WITH_ADVICE.isdisjoint(request.tables),
     )
     answers: list[Answer] = []
     for position, (task, lowered) in enumerate(zip(tasks, results, strict=True)):

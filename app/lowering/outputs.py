@@ -2,10 +2,11 @@
 
 import mimetypes
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from warplog.errors import RunError, unknown
-from warplog.files import StrPath
+from warplog.files import StrPath, check_outputs
 
 EMITS = ("ir", "asm", "obj", "tree")
 
@@ -60,6 +61,12 @@ def emit_for(path: StrPath, emit: str | None) -> str:
     if emit not in (None, _EMIT_OF[promise]):
         raise mismatch(path, f"--emit {emit} writes something else")
     return _EMIT_OF[promise]
+
+
+def check_output(output: StrPath, emit: str | None, module: str, rules: Iterable[StrPath]) -> None:
+    """A module may replace itself, in its own format, and no other input."""
+    is_same_kind = emit_for(output, emit) == "ir" and promise_of(output) == promise_of(module)
+    check_outputs([output], rules if is_same_kind else [module, *rules])
 
 
 def mismatch(path: StrPath, cause: str) -> RunError:

@@ -1,5 +1,6 @@
 """What a run of `lower` did to one module, as tables. A figure has two columns, `_before` and `_after`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import pyarrow as pa
@@ -7,22 +8,86 @@ import pyarrow as pa
 from warplog.files import as_text
 from warplog.ir import Function
 from warplog.ir.llvm.counts import Counts
-from warplog.transforms.advice import Advice
+from warplog.transforms.advice import Advice, advise
 from warplog.transforms.context import Context, Step
 from warplog.transforms.meter import Change
-from warplog.transforms.results import Row
+from warplog.transforms.results import Reading, Results, Row, fetch
+
+WITH_ADVICE = frozenset({"advice", "measurements"})
 
 Estimates = Mapping[Function, list[Row]]
 """The `function_pressure` of each function."""
 
 
-def functions(context: Context) -> pa.Table:
+class Tables:
+    """Made before the passes run. What a table takes is worked out only when that is asked for."""
+
+    def __init__(self, context: Context, has_advice: bool) -> None:
+        self.context = context
+        self._sizes = {function: _size_of(function) for function in context.module.functions}
+        self._input: Results | None = None
+        self._estimates: list[Estimates] = []
+        self._advice: list[Advice] | None = None if has_advice else []
+
+    def estimate(self, is_eager: bool) -> Reading[None]:
+        """For before the passes, and again for after them."""
+        if is_eager:
+            self._estimates.append((yield from self.context.analyses.by_function("function_pressure")))
+        elif not self._input:
+            self._input = self.context.analyses.now()
+
+    def advise(self) -> Reading[None]:
+        if self._advice is None and self.context.meter:
+            self._advice = yield from advise(self.context.module, self.context.meter)
+
+    def table(self, name: str) -> Reading[pa.Table]:
+        context = self.context
+        if name in WITH_ADVICE:
+            yield from self.advise()
+        match name:
+            case "pressure":
+                return _pressure(context, *(yield from self._both_estimates()))
+            case "edits":
+                return (yield from self._edits())
+            case "advice":
+                return _table(context, _texts(*Advice._fields), self._advice or ())
+            case "measurements":
+                return (yield from _measurements(context, self._advice or ()))
+        return {"functions": _functions, "plan": _plan, "changes": _changes}[name](context)
+
+    def _both_estimates(self) -> Reading[list[Estimates]]:
+        if self._input and not self._estimates:
+            ends = self._input, self.context.analyses.now()
+            for each in ends:
+                yield from fetch(["function_pressure"], each)
+            self._estimates = [each.by_function("function_pressure") for each in ends]
+        return self._estimates
+
+    def _edits(self) -> Reading[pa.Table]:
+        """Of the functions that no compiler judged."""
+        context, judged = self.context, _judged(self.context)
+        edited = [each for each in context.module.functions if each in context.editors and each not in judged]
+        ends = (yield from self._both_estimates()) if edited else []
+        rows = [
+            (
+                each.name,
+                ", ".join(dict.fromkeys(context.editors[each])),
+                self._sizes[each],
+                _size_of(each),
+                *(peak for estimates in ends for bank, peak in estimates[each] if bank == "vector"),
+            )
+            for each in edited
+        ]
+        return _table(context, _texts("function", "passes") | _pairs(["instructions", "estimate"]), rows)
+
+
+def _functions(context: Context) -> pa.Table:
     judged = _judged(context)
     rows = [(each.name, each.is_kernel, each in judged) for each in context.module.functions]
     return _table(context, {"function": pa.string(), "is_kernel": pa.bool_(), "is_judged": pa.bool_()}, rows)
 
 
-def pressure(context: Context, before: Estimates, after: Estimates) -> pa.Table:
+def _pressure(context: Context, before: Estimates, after: Estimates) -> pa.Table:
     rows = [
         (function.name, bank, old, new)
         for function in before
@@ -31,15 +96,11 @@ def pressure(context: Context, before: Estimates, after: Estimates) -> pa.Table:
     return _table(context, _texts("function", "bank") | _pairs(["estimate"]), rows)
 
 
-def plan(context: Context) -> pa.Table:
+def _plan(context: Context) -> pa.Table:
     return _table(context, _texts(*Step._fields[:-1]) | {Step._fields[-1]: pa.int32()}, context.steps)
 
 
-def advice(context: Context) -> pa.Table:
-    return _table(context, _texts(*Advice._fields), context.advice)
-
-
-def changes(context: Context) -> pa.Table:
+def _changes(context: Context) -> pa.Table:
     rows = [
         (each.after.kernel.name, _why(each), ", ".join(each.after.losses_to(each.before)), *_figures(each))
         for each in _in_order(context, context.meter.changes() if context.meter else ())
@@ -47,42 +108,24 @@ def changes(context: Context) -> pa.Table:
     return _table(context, _texts("function", "why", "cost") | _pairs(Counts._fields), rows)
 
 
-def measurements(context: Context) -> pa.Table:
-    """For after the meter has compiled both ends."""
-    meter, rows = context.meter, []
-    whys: dict[str, list[str]] = {}
-    tips: dict[str, list[str]] = {}
-    for change in meter.changes() if meter else ():
-        whys.setdefault(change.after.kernel.name, []).append(_why(change))
-    for name, setting, brings in context.advice:
-        tips.setdefault(name, []).append(f"{setting}: {brings}")
-    pairs = [pair for group in meter.kept for pair in meter.kept[group].beside(meter.inputs[group])] if meter else []
-    for each in _in_order(context, (Change("", old, new) for new, old in pairs)):
-        name = each.after.kernel.name
-        rows.append((name, *_figures(each), "; ".join(whys.get(name, ())), "; ".join(tips.get(name, ()))))
+def _measurements(context: Context, advice: Iterable[Advice]) -> Reading[pa.Table]:
+    rows = []
+    if meter := context.meter:
+        for versions in (meter.inputs, meter.kept):
+            yield from meter.measure(versions)
+        whys, tips = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        for change in meter.changes():
+            whys[change.after.kernel.name].append(_why(change))
+        for name, setting, brings in advice:
+            tips[name].append(f"{setting}: {brings}")
+        pairs = (pair for group, kept in meter.kept.items() for pair in kept.beside(meter.inputs[group]))
+        for each in _in_order(context, (Change("", old, new) for new, old in pairs)):
+            name = each.after.kernel.name
+            rows.append((name, *_figures(each), "; ".join(whys[name]), "; ".join(tips[name])))
     return _table(context, _texts("function") | _pairs(Counts._fields) | _texts("why", "advice"), rows)
 
 
-def unjudged_edits(context: Context) -> list[Function]:
-    judged = _judged(context)
-    return [each for each in context.module.functions if each in context.editors and each not in judged]
-
-
-def edits(context: Context, sizes: Mapping[Function, int], before: Estimates, after: Estimates) -> pa.Table:
-    rows = [
-        (
-            each.name,
-            ", ".join(dict.fromkeys(context.editors[each])),
-            sizes[each],
-            size_of(each),
-            *(peak for estimates in (before, after) for bank, peak in estimates[each] if bank == "vector"),
-        )
-        for each in unjudged_edits(context)
-    ]
-    return _table(context, _texts("function", "passes") | _pairs(["instructions", "estimate"]), rows)
-
-
-def size_of(function: Function) -> int:
+def _size_of(function: Function) -> int:
     return sum(len(block.instructions) for block in function.blocks)
 
 

@@ -82,6 +82,11 @@ def test_filters(kernels):
     assert rows(run.filter(function=["@f0", "f3"]), "loop", "file") == {("kernels/k0.ll",), ("kernels/k3.ll",)}
 
 
+def test_one_measure_needs_no_list(kernel):
+    warplog.analyze(kernel).write_baseline("one.csv", "vector")
+    assert list(pd.read_csv("one.csv")["vector"]) == [5]
+
+
 def test_sql_joins_relations_and_takes_parameters(kernels):
     query = """
         select sum(peak) as total, count(distinct file) as files

@@ -30,8 +30,7 @@ def test_each_pass_finds_work_in_them(name):
     context = context_for(module_text(FUNCTIONS[:20]), [name])
     before = written(context)
     drive(PASSES[name](context), program=context.program)
-    after = written(context)  # In the assertion, a failure would print the context, which never ends.
-    assert after != before
+    assert written(context) != before
 
 
 def test_a_planted_fault_is_caught_and_shrunk():

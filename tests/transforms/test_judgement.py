@@ -11,6 +11,7 @@ from tests.support import heavy_kernels
 from warplog.corpus import measuring
 from warplog.ir import IRError
 from warplog.ir.llvm.counts import in_amd_assembly
+from warplog.transforms.meter import Overdue
 from warplog.transforms.pipeline import PASSES
 
 needs_ptxas = pytest.mark.skipif(not shutil.which("ptxas"), reason="needs ptxas")
@@ -78,6 +79,25 @@ def test_waves_that_are_paid_for_by_waiting_need_a_budget(lower):
     assert (row.why, row.cost) == ("--max-registers", "more waits")
 
 
+def test_a_budget_that_is_missed_is_said(lower):
+    missed = lower(heavy_kernels.early_loads(24), max_registers=2)
+    (row,) = missed.changes.itertuples()
+    assert missed.messages[0].endswith(f"still over --max-registers 2: early_loads has {row.registers_after}")
+    assert lower(heavy_kernels.early_loads(24), max_registers=24).messages == []
+
+
+def test_a_compiler_that_ran_out_of_time_is_not_asked_again(lower, monkeypatch):
+    def late(module, only, level):
+        asked.append(len(only))
+        raise Overdue.at(module.path, None, "it took too long")
+
+    asked = []
+    monkeypatch.setattr(measuring, "by_llvm", late)
+    (message,) = lower(heavy_kernels.light() + heavy_kernels.invariants()).messages
+    assert message.endswith("light, invariants could not be measured, since it took too long")
+    assert asked == [2]
+
+
 def test_guarded_loads_come_to_overlap(lower):
     (row,) = lower(heavy_kernels.guarded_loads()).changes.itertuples()
     assert "fewer waits" in row.why
@@ -143,6 +163,18 @@ def test_a_launch_bound_that_would_end_the_spills_is_advised_and_not_set(lower):
     assert '"1,1024"' in written(lowered)
     assert "of 128 threads" in lower(heavy_kernels.state(), bound="1,1024", group_size=128).advice.setting[0]
     assert lower(heavy_kernels.state(), bound="1,1024", group_size=1024).advice.empty
+
+
+def test_settings_are_tried_only_once_the_advice_is_asked_for(lower, monkeypatch):
+    def noting(module, only, level, compile=measuring.by_llvm):
+        has_bound.append('"1,256"' in module.dialect.text(module))
+        return compile(module, only, level=level)
+
+    has_bound = []
+    monkeypatch.setattr(measuring, "by_llvm", noting)
+    lowered = lower(heavy_kernels.state(), bound="1,1024")
+    assert has_bound and not any(has_bound)
+    assert len(lowered.advice) == len(lowered.advice) == has_bound.count(True) == 1
 
 
 def test_a_bound_on_waves_that_causes_spills_is_named(lower):

@@ -76,7 +76,7 @@ class Chooser:
                     best, lowest = chosen, max(levels)
         return best
 
-    def inputs(self, value: Value) -> list[Value]:
+    def _inputs(self, value: Value) -> list[Value]:
         return [each for each in self.maker[value].operands if each.kind in LOCAL_KINDS]
 
     def _made(self, chosen: set[Value]) -> list[tuple[Value, Window]]:
@@ -121,7 +121,7 @@ class Chooser:
                 if value in survey.cost and survey.vector.get(value) and value not in needed_at_once:
                     price = 1 + int(REGISTER * self._share(value, sites) / worth)
                     if price < 2 * REGISTER * survey.vector[value]:
-                        prices[value], inputs[value] = price, self._held(set(self.inputs(value)), chosen)
+                        prices[value], inputs[value] = price, self._held(set(self._inputs(value)), chosen)
                         for each in inputs[value]:
                             deeper.setdefault(each, set(self.sites[each])).update(sites)
             layer = {value: sites for value, sites in deeper.items() if value not in prices}

@@ -60,7 +60,7 @@ class Rewrite:
         self._function, self._survey, self._dialect = function, survey, dialect
         self._steering = steering_of(function, dialect)
         self._live_out = {block: survey.live_out[block] for block in function.blocks if block in survey.frequency}
-        self.steps: list[Step] = []
+        self._steps: list[Step] = []
 
     def apply(self, recipe: Recipe, budget: int) -> list[Step]:
         self._recompute(budget, recipe)
@@ -71,13 +71,13 @@ class Rewrite:
                 self._anchor(steering)
             if recipe.constants:
                 self._make_constants_anew(steering)
-        return self.steps
+        return self._steps
 
     def _note(self, action: str, value: Value | None, blocks: Iterable[Block], saves: int) -> None:
         place = " ".join(block.name or "(new)" for block in blocks)
-        self.steps.append(Step(self._function.name, action, value.name or "(new)" if value else "", place, saves))
+        self._steps.append(Step(self._function.name, action, value.name or "(new)" if value else "", place, saves))
 
-    def reorder(self, budget: int) -> list[Step]:
+    def reorder(self, budget: int) -> None:
         """Of the blocks that are over `budget`, and as the survey saw them."""
         weights, orders = self._survey.vector, self._survey.orders
         for block, live_out in self._live_out.items():
@@ -92,7 +92,6 @@ class Rewrite:
                     if saves:
                         apply_order(block, body)
                         self._note("reorder", None, [block], saves)
-        return self.steps
 
     def _recompute(self, budget: int, recipe: Recipe) -> None:
         survey = self._survey

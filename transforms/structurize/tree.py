@@ -14,6 +14,7 @@ from warplog.transforms.results import Reading, Results, fetch
 INDENT = "  "
 # Deeper statements are indented no further, or the text would grow with the square of the depth.
 MAX_INDENT = 100
+_ENDS = {"ret": "return", "unreachable": "unreachable"}
 
 Lines = Iterator["str | Lines"]
 """Yields lines, and the lists of statements that are nested one level deeper."""
@@ -128,8 +129,8 @@ class _Printer:
             elif targets:
                 block = targets[0]
             else:
-                word = "return" if terminator.opcode == "ret" else terminator.operation.mnemonic
-                yield " ".join([word.replace("OpUnreachable", "unreachable"), *(v.name for v in terminator.operands)])
+                word = _ENDS.get(terminator.opcode, terminator.operation.mnemonic)
+                yield " ".join([word, *(value.name for value in terminator.operands)])
                 return
 
     def _loop(self, header: Block, scope: Scope) -> Generator[str | Lines, None, Block | None]:

@@ -84,8 +84,9 @@ def lower(
     from warplog.errors import RunError
     from warplog.files import write_whole
     from warplog.lowering import summary
-    from warplog.lowering.folder import Request, lower_file, lower_folder, lower_isolated
-    from warplog.lowering.module import check_output, pass_names, rule_files
+    from warplog.lowering.folder import Request, lower_file, lower_folder
+    from warplog.lowering.module import pass_names, rule_files
+    from warplog.lowering.outputs import check_output
     from warplog.rulebook.library import load_rules
 
     try:
@@ -106,10 +107,10 @@ def lower(
         tables, failed = lower_folder(path, output, request, limits)
         if tables:
             _note_unused_launches(reading, tables["functions"])
-            print_report(tables, format)
+            _print_report(tables, format)
         raise typer.Exit(int(failed))
     check_output(output, request.emit, path, rule_files(load_rules(request.rules)))
-    outcome = lower_isolated(path, output, request, limits) if is_isolated else lower_file(path, output, request)
+    outcome = lower_file(path, output, request, limits if is_isolated else None)
     for message in outcome.messages:
         note(message)
     _note_unused_launches(reading, outcome.tables["functions"])
@@ -117,7 +118,7 @@ def lower(
         _print_data(outcome.data)
     else:
         write_whole(output, outcome.data)
-        print_report(outcome.tables, format)
+        _print_report(outcome.tables, format)
 
 
 def _note_unused_launches(reading: ReadingOptions, table: pa.Table) -> None:
@@ -127,7 +128,7 @@ def _note_unused_launches(reading: ReadingOptions, table: pa.Table) -> None:
             note(message)
 
 
-def print_report(tables: dict[str, pa.Table], format: TableFormat) -> None:
+def _print_report(tables: dict[str, pa.Table], format: TableFormat) -> None:
     from warplog.lowering.summary import summary
 
     if format is not TableFormat.TABLE:

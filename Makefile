@@ -2,15 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 LAYERS := engine extract ir rules transforms
-BENCHMARKS ?= analyze library lint lower engines spirv mir runs cluster latency explain claims threads
-RUN_BENCHMARK := $(BIN)/python -m benchmarks
+PTXAS ?= ptxas
 
 .PHONY: demo test test-lowest test-newest lint types benchmark
 
 demo: $(VENV)/.installed
 	$(BIN)/warplog analyze datasets
 	@mkdir -p build
-	$(BIN)/warplog lower datasets/matmul.ll -o build/matmul.ll --max-registers 32
+	$(BIN)/warplog lower datasets/reduction.O0.ll -o build/reduction.ll
 	$(BIN)/warplog lint datasets/diffuse.ll --fail-on never
 
 test: lint types
@@ -35,28 +34,8 @@ types: $(VENV)/.dev
 
 benchmark: $(VENV)/.dev
 	@test -d "$(CORPUS)" || { echo "usage: make benchmark CORPUS=FOLDER; see docs/performance.md"; exit 2; }
-	set -e; for name in $(BENCHMARKS); do echo "== $$name"; $(RUN_BENCHMARK).$$name "$(CORPUS)"; done
-	$(RUN_BENCHMARK).references "$(CORPUS)"
-	$(RUN_BENCHMARK).structurize
-	$(RUN_BENCHMARK).scaling
-ifdef MODERN
-	$(RUN_BENCHMARK).allocation "$(MODERN)"
-	$(RUN_BENCHMARK).references "$(MODERN)" modern_estimate
-	$(RUN_BENCHMARK).ptx "$(MODERN)"
-	$(RUN_BENCHMARK).ptx_against_ir "$(CORPUS)" "$(MODERN)"
-else
-	@echo "Without MODERN=FOLDER, the benchmarks of allocations and of PTX were left out."
-endif
-ifdef SUITE
-	$(RUN_BENCHMARK).races "$(SUITE)"
-else
-	@echo "Without SUITE=FOLDER, the benchmark of races was left out."
-endif
-ifdef MODEL
-	$(RUN_BENCHMARK).remat "$(CORPUS)" --model "$(MODEL)"
-else
-	@echo "Without MODEL=PROGRAM, the benchmark of remat was left out."
-endif
+	$(BIN)/python -m benchmarks "$(CORPUS)" --modern "$(MODERN)" --suite "$(SUITE)" --model "$(MODEL)" \
+		--ptxas "$(PTXAS)" --only $(BENCHMARKS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from benchmarks.corpus import llvm_kernels
 from warplog import ir
 from warplog.engine import Program, Source, load
 from warplog.extract import extract
@@ -45,10 +46,6 @@ class Case(NamedTuple):
     keys: int
 
 
-def kernels(corpus: Path) -> list[Path]:
-    return [path for path in sorted((corpus / "llvm").iterdir()) if not path.name.startswith("lib-")]
-
-
 def batch(groups: list[list[Path]]) -> dict[str, pa.Table]:
     """The facts of IR files under one key for each group, whose functions are taken to be one module."""
     keyed: dict[str, list[pa.Table]] = {name: [] for name, relation in shipped().relations.items() if relation.is_input}
@@ -82,9 +79,10 @@ def case(name: str, corpus: Path) -> Case:
 
     keys = 1
     if name == "shipped":
-        facts = batch([kernels(corpus)])
+        facts = batch([llvm_kernels(corpus / "llvm")])
     elif name == "shipped-by-file":
-        facts, keys = batch([[path] for path in kernels(corpus)]), len(kernels(corpus))
+        groups = [[path] for path in llvm_kernels(corpus / "llvm")]
+        facts, keys = batch(groups), len(groups)
     elif name == "closure":
         facts = {"edge": table({(draw(2000), draw(2000)) for _ in range(5000)})}
     elif name == "same-generation":

@@ -1,53 +1,77 @@
-"""Checks that every shipped relation has the same rows on all three engines.
+"""Checks that every shipped relation, the private ones too, has the same rows on Soufflé as on the embedded engine.
 
-    python -m benchmarks.engines_parity CORPUS [--engines NAME...]
+    python -m benchmarks.engines_parity PATH... [--most N] [--engine souffle-compiled]
 
-It covers all the LLVM kernels, joined into a few modules, and a sample of the SPIR-V and MIR files.
+Soufflé takes most of a minute to start on the whole library. So it gets only some of the files: each time the one that
+has rows in the most relations that were empty so far. Files of over 200 KB are passed over.
 """
 
 import argparse
-import math
+import os
 import sys
 from pathlib import Path
 
 import pyarrow as pa
 
-from benchmarks.engines_inputs import batch, kernels
+from warplog.corpus.batch import Batch, Tables, module_facts
 from warplog.engine import ENGINES, Session
+from warplog.files import find_files
+from warplog.ir import IRError
 from warplog.rulebook.library import public_names, shipped
 
+LARGEST_BYTES = 200_000
+PROGRAM = shipped()
+NAMES = [name for name, each in PROGRAM.definitions.items() if each.rules and each.id not in PROGRAM.layers[-1].macros]
 
-def in_order(table: pa.Table) -> pa.Table:
-    return table.sort_by([(name, "ascending") for name in table.column_names])
+
+def facts_of(paths: list[Path]) -> dict[str, Tables]:
+    found = {}
+    for path in (each.path for each in find_files(paths) if os.path.getsize(each.path) <= LARGEST_BYTES):
+        try:
+            found[path] = dict(module_facts(Path(path).read_bytes(), path))
+        except IRError:
+            print(f"refused: {path}")
+    return found
+
+
+def filled(facts: dict[str, Tables]) -> dict[str, set[str]]:
+    """For each file, the relations in which it has rows."""
+    files, found = list(facts), {file: set[str]() for file in facts}
+    with Session(PROGRAM, Batch.of(facts).facts, keys=len(files), engine="embedded") as session:
+        for name, table in session.tables(NAMES, base=True).items():
+            for key in table["_key"].unique().to_pylist():
+                found[files[key]].add(name)
+    return found
+
+
+def rows(facts: Tables, engine: str) -> dict[str, pa.Table]:
+    with Session(PROGRAM, facts, engine=engine) as session:
+        tables = session.tables(NAMES, base=True)
+    return {
+        name: table.sort_by([(column, "ascending") for column in table.column_names]) if table.num_columns else table
+        for name, table in tables.items()
+    }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--engines", nargs="+", choices=ENGINES[1:], default=ENGINES[1:])
-    parser.add_argument("--sample", type=int, default=8, help="how many files of each of the other formats")
+    parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--most", type=int, default=8, help="how many files Soufflé gets")
+    parser.add_argument("--engine", choices=ENGINES[1:], default="souffle")
     options = parser.parse_args()
-    program, llvm = shipped(), kernels(options.corpus)
-    names = [name for name in public_names() if not program.relations[name].is_input]
-    batches = {f"LLVM part {part + 1}": [llvm[part::4], llvm[part + 2 :: 4]] for part in range(2)}
-    for folder, pattern in (("spirv", "*.spv"), ("mir", "*.gfx*")):
-        files = sorted((options.corpus / folder).glob(pattern))
-        batches[folder] = [[path] for path in files[:: max(1, math.ceil(len(files) / options.sample))]]
-    differences, filled = 0, set()
-    for label, groups in batches.items():
-        facts, results = batch(groups), {}
-        for engine in ("embedded", *options.engines):
-            with Session(program, facts, keys=len(groups), engine=engine) as session:
-                tables = {name: in_order(table) for name, table in session.tables(names).items()}
-            results = results or tables
-            for name in (name for name in names if not tables[name].equals(results[name])):
-                print(
-                    f"{label}: {name} has {results[name].num_rows} rows embedded, {tables[name].num_rows} on {engine}"
-                )
-                differences += 1
-        filled |= {name for name, table in results.items() if table.num_rows}
-        print(f"{label}: {sum(table.num_rows for table in results.values()):,} rows compared", flush=True)
-    print(f"{len(names)} relations, {len(filled)} of them with rows: {differences} differences")
+    facts = facts_of(options.paths)
+    offers, empty, differences = filled(facts), set(NAMES), 0
+    for _ in range(options.most):
+        if not empty & offers[file := max(offers, key=lambda each: len(empty & offers[each]))]:
+            break
+        ours, theirs = rows(facts[file], "embedded"), rows(facts[file], options.engine)
+        for name in (name for name in NAMES if ours[name].to_pylist() != theirs[name].to_pylist()):
+            print(f"{file}: {name} has {ours[name].num_rows} rows embedded, and {theirs[name].num_rows} on Soufflé")
+            differences += 1
+        empty -= offers[file]
+        print(f"{file}: {sum(table.num_rows for table in ours.values()):,} rows; {len(empty)} still empty", flush=True)
+    print(f"{len(NAMES):,} relations, {len(NAMES) - len(empty):,} of them with rows: {differences} differences")
+    print("Public, and empty:", *sorted(empty.intersection(public_names())))
     return int(differences > 0)
 
 

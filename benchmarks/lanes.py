@@ -1,6 +1,7 @@
 """Runs every kernel that `lower` changes, before and after, as one whole group, and compares what each lane puts out.
 
-python -m benchmarks.lanes PATH... [--passes a,b] [--rules FILE] [--max-registers N] [--keep FOLDER] [--plant FAULT]
+python -m benchmarks.lanes PATH... [--every N] [--passes a,b] [--rules FILE] [--max-registers N] [--keep FOLDER]
+                            [--plant FAULT]
 
 A folder stands for its LLVM kernels. `--keep` holds the lowered files, so that a second run only executes.
 A kernel is `equal` if some launch ran to its end, stored something and met no undefined behaviour. It is
@@ -18,12 +19,12 @@ from pathlib import Path
 
 import networkx as nx
 
+from benchmarks.corpus import llvm_kernels
 from tests.support.executor import Launch, difference, run
 from tests.support.executor.values import Unsupported
 from tests.support.passes import run_passes
 from tests.support.planted import FAULTS, planted
 from warplog.ir import Block, Function, Module, read
-from warplog.ir.formats import FORMATS
 from warplog.lowering.backend import attach_meter
 from warplog.rulebook.library import load_rules
 from warplog.transforms.context import Context
@@ -124,19 +125,17 @@ def check(path: Path, output: Path, options: argparse.Namespace) -> Counter[str]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--every", type=int, default=1, help="take only each Nth file")
     parser.add_argument("--passes", default=",".join(DEFAULT_PASSES))
     parser.add_argument("--rules", action="append", default=[], type=Path)
     parser.add_argument("--max-registers", type=int)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--plant", choices=FAULTS)
     options = parser.parse_args()
-    found = (sorted(path.rglob("*")) if path.is_dir() else [path] for path in options.paths)
-    suffixes = FORMATS["llvm"].suffixes
-    paths = [each for some in found for each in some if each.suffix in suffixes and each.name[:4] != "lib-"]
     totals = Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         (folder := options.keep or Path(scratch)).mkdir(exist_ok=True)
-        for path in paths:
+        for path in llvm_kernels(*options.paths)[:: options.every]:
             name = f"{path.parent.name[:8]}-{path.name}"  # Triton's builds differ only in their folders.
             totals.update(own := check(path, folder / f"{name}.ll", options))
             print(name, dict(own), flush=True)

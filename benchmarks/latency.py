@@ -11,7 +11,7 @@ from benchmarks.measure import WARPLOG, measure, warm_up
 
 KERNEL = "llvm/darktable-demosaic_markesteijn.gfx90a.O3.ll"
 EXAMPLE = Path(__file__).parents[1] / "examples/uncoalesced_accesses.dl"
-ROUNDS = 5
+ROUNDS = 3
 
 
 def main(corpus: Path) -> None:

@@ -2,8 +2,6 @@
 
 import compileall
 import os
-import re
-import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -24,16 +22,24 @@ class Cost(NamedTuple):
     """The most memory that the process and its children held at once."""
 
 
-def measure(command: Sequence[str | Path], *, one_core: bool = True, check: bool = True) -> Cost:
-    """Output is thrown away. Pinning needs Linux."""
+def measure(
+    command: Sequence[str | Path],
+    *,
+    one_core: bool = True,
+    check: bool = True,
+    output: str | Path = os.devnull,
+    errors: str | Path = os.devnull,
+) -> Cost:
+    """Pinning needs Linux."""
     core = {min(os.sched_getaffinity(0))}
     started = time.perf_counter()
-    process = psutil.Popen(
-        [str(word) for word in command],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        preexec_fn=(lambda: os.sched_setaffinity(0, core)) if one_core else None,
-    )
+    with open(output, "wb") as stdout, open(errors, "wb") as stderr:
+        process = psutil.Popen(
+            [str(word) for word in command],
+            stdout=stdout,
+            stderr=stderr,
+            preexec_fn=(lambda: os.sched_setaffinity(0, core)) if one_core else None,
+        )
     resident, pause = 0, 0.0005
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         if pause > 0.02:
@@ -62,16 +68,3 @@ def total(costs: Iterable[Cost]) -> Cost:
     """Of processes that ran one after another."""
     cpu, wall, megabytes = zip(*costs, strict=True)
     return Cost(sum(cpu), sum(wall), max(megabytes))
-
-
-def processor_of(path: Path) -> str:
-    """Corpus files are named PROJECT-PROGRAM.TARGET.VARIANT.EXT."""
-    return "sm_70" if ".nvptx64." in path.name else path.name.split(".")[-3]
-
-
-def amdgcn_kernels(corpus: Path) -> list[Path]:
-    return sorted(path for path in (corpus / "llvm").iterdir() if re.search(r"\.gfx\w+\.", path.name))
-
-
-def llc(path: Path, output: str | Path = os.devnull) -> list[str | Path]:
-    return ["llc-22", f"-mcpu={processor_of(path)}", path, "-o", output]

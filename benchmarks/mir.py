@@ -8,7 +8,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.measure import WARPLOG, measure, processor_of, total
+from benchmarks.corpus import processor_of
+from benchmarks.measure import WARPLOG, measure, total, warm_up
 from tests.support.mir import evaluate
 from tests.support.mir_llc import compare_with_llc
 from warplog.ir import read
@@ -45,6 +46,7 @@ def after_allocation(paths: list[Path]) -> None:
 
 
 def speed(paths: list[Path]) -> None:
+    warm_up()
     ours = measure([*WARPLOG, "analyze", "--jobs", "1", *paths])
     peer = total(measure(["llc-22", "-mcpu=gfx90a", "-run-pass=none", path, "-o", os.devnull]) for path in paths)
     print(

@@ -42,7 +42,7 @@ said(root, "lane strides", cat(kind, " ", name, " by ", to_string(bytes))) :-
 TOPICS = ("objects", "divergent barriers", "lane strides")
 
 
-def said_of(paths):
+def said_of(paths: list[Path]) -> dict[tuple[int, str, str], set[str]]:
     """By the number of the file, the kernel and the topic."""
     found, numbers = defaultdict(set), {str(path): number for number, path in enumerate(paths)}
     for row in warplog.analyze(paths, measure=False).query(RULES)["said"].astype(str).itertuples():
@@ -51,7 +51,7 @@ def said_of(paths):
     return found
 
 
-def ptx_of(path, made):
+def ptx_of(path: Path, made: Path) -> Path | None:
     if path.suffix == ".llir":
         return path.with_suffix(".ptx")
     processor = re.search(r'"target-cpu"="(\w+)"', path.read_text())
@@ -59,7 +59,7 @@ def ptx_of(path, made):
     return None if subprocess.run(command, capture_output=True).returncode else made
 
 
-def main(*arguments):
+def main(*arguments: str) -> None:
     found = sorted(path for each in arguments if each != "-v" for path in Path(each).rglob("*.ll*"))
     files = [each for each in found if re.search(r'triple = "nvptx64|\bptx_kernel\b', each.read_text())]
     with tempfile.TemporaryDirectory() as scratch:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 import warplog
-from benchmarks.measure import amdgcn_kernels, llc
+from benchmarks.corpus import amdgcn_kernels, llc
 from tests.support import llvm_printers as opt
 from tests.support import naive
 from warplog import ir

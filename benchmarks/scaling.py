@@ -93,10 +93,11 @@ def write(path: Path, lines: Lines) -> Path:
 
 
 def costs(path: Path) -> dict[str, Cost]:
+    lower = [*WARPLOG, "lower", path, "-o", path.with_name("out.ll"), "--no-measure"]  # Else LLVM's time would rule.
     return {
         "analyze": measure([*WARPLOG, "analyze", path, "--jobs", "1"]),
-        "lower": measure([*WARPLOG, "lower", path, "-o", path.with_name("out.ll")]),
-        "allocas": measure([*WARPLOG, "lower", path, "-o", path.with_name("out.ll"), "--passes", "allocas"]),
+        "lower": measure(lower),
+        "allocas": measure([*lower, "--passes", "allocas"]),
     }
 
 

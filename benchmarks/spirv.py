@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.measure import WARPLOG, measure, warm_up
 
 
-def main(corpus):
-    folder = Path(corpus) / "spirv"
+def main(corpus: Path) -> None:
+    folder = corpus / "spirv"
     modules = sorted(folder.glob("*.spv"))
     warm_up()
     # One shell starts them all, so that the cost of starting a process from Python is not charged to the peer.
@@ -23,4 +23,4 @@ def main(corpus):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(Path(sys.argv[1]))

@@ -7,6 +7,7 @@ The exit status is 1 if anything fails.
 
 import sys
 from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -19,28 +20,28 @@ from warplog.ir import IRError, parse
 ALL_PASSES = ["structurize", "cse", "remat", "shuffles", "dce"]
 
 
-def comes_back(binary):
+def comes_back(binary: bytes) -> None:
     module = parse(binary, "module.spv")
     assert module.dialect.write(module) == binary, "the bytes differ"
 
 
-def stays_valid(binary):
+def stays_valid(binary: bytes) -> None:
     result = lowered(binary)
     validate(result)
     assert control_flow(result) == control_flow(binary), "its control flow changed"
 
 
-def becomes_valid(binary, environment="vulkan1.3"):
+def becomes_valid(binary: bytes, environment: str = "vulkan1.3") -> None:
     validate(lowered(without_merges(binary)), environment)
 
 
-def runs(binary, inputs, expected, groups=1):
+def runs(binary: bytes, inputs: list[int], expected: list[int], groups: int = 1) -> None:
     result = lowered(binary, ALL_PASSES)
     validate(result)
     assert lavapipe().run(result, inputs, groups) == expected, "the results differ"
 
 
-def checks(corpus, seeds):
+def checks(corpus: str, seeds: int) -> Iterator[tuple[str, object, Callable[[], None]]]:
     for path in sorted((Path(corpus) / "spirv").glob("*.spv")):
         binary = path.read_bytes()
         yield "modules come back byte for byte", path.name, partial(comes_back, binary)
@@ -60,7 +61,7 @@ def checks(corpus, seeds):
             yield f"generated GLSL shaders {claim} run as before", seed, check
 
 
-def main(corpus, seeds="100"):
+def main(corpus: str, seeds: str = "100") -> int:
     tried, passed = Counter(), Counter()
     for claim, subject, check in checks(corpus, int(seeds)):
         tried[claim] += 1

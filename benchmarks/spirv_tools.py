@@ -12,6 +12,7 @@ import hashlib
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import Any
 
 import warplog
 
@@ -19,14 +20,14 @@ import warplog
 WRAPPED = 2**63
 
 
-def figures(run):
+def figures(run: warplog.Run) -> dict[tuple[str, str, str, str], tuple[int, set[str], set[str]]]:
     """By (file, kind, label, second): the registers, the live-in ids and the live-out ids."""
 
-    def rows(relation):
+    def rows(relation: str) -> list[tuple[Any, ...]]:
         frame = run[relation].drop(columns="function")
         return [(Path(file).name, *rest) for file, *rest in frame.itertuples(index=False)]
 
-    def sets(relation):
+    def sets(relation: str) -> dict[tuple[str, str], set[str]]:
         found = defaultdict(set)
         for file, block, id_ in rows(relation):
             found[file, block].add(id_)
@@ -47,7 +48,7 @@ def figures(run):
     return found
 
 
-def main(corpus, reference):
+def main(corpus: str, reference: str) -> int:
     with gzip.open(reference, "rt", newline="") as file:
         expected = list(csv.DictReader(file))
     paths = {path.name: path for path in Path(corpus).rglob("*.spv")}

@@ -61,7 +61,7 @@ class Spelling:
             return out.resized(out.compare("eq", value, 0), self.bits)
         return out.step("sub", self.type, 0, value) if self.head == "neg" else out.step("xor", self.type, value, -1)
 
-    def _product(self, out: Emitter, sources: Sequence[Operand]) -> Value:
+    def multiply(self, out: Emitter, sources: Sequence[Operand]) -> Value:
         factors, bits = [out.read(each, self.type) for each in sources[:2]], self.bits
         is_short = self.head.endswith("24")
         if is_short:
@@ -76,12 +76,9 @@ class Spelling:
             return whole
         return out.resized(out.step("lshr", double, whole, 16 if is_short else bits), bits)
 
-    def multiply(self, out: Emitter, sources: Sequence[Operand]) -> Results:
-        return self._product(out, sources)
-
     def add(self, out: Emitter, sources: Sequence[Operand]) -> Results:
         """Also subtracts, and multiplies first. With `.cc`, the carry is a second result."""
-        left = self._product(out, sources) if self.head.startswith("mad") else out.read(sources[0], self.type)
+        left = self.multiply(out, sources) if self.head.startswith("mad") else out.read(sources[0], self.type)
         type_ = integer(width(left.type))
         opcode = "sub" if self.head.startswith("sub") else "add"
         terms = [out.read(sources[-1], type_)]
@@ -346,7 +343,6 @@ _METHODS: dict[str, Method] = {
     )
     for name in names.split()
 }
-_METHODS_OF_FLOATS: dict[str, Method] = {name: (Spelling.floating, counts) for name, (_, counts) in _OF_FLOATS.items()}
 _OF_ANY_TYPE: dict[str, Method] = {
     "testp": (Spelling.classify, (1,)),
     "setp": (Spelling.set_predicates, (2, 3)),
@@ -370,7 +366,7 @@ def speller_of(text: str) -> Speller | None:
     if head in _OF_ANY_TYPE:
         method, counts = _OF_ANY_TYPE[head]
     elif head in _OF_FLOATS and is_float(spelling.type):
-        method, counts = _METHODS_OF_FLOATS[head]
+        method, counts = Spelling.floating, _OF_FLOATS[head][1]
     elif head in _METHODS and not (spelling.clamps or is_float(spelling.type) or mnemonic.types[0].endswith("x2")):
         method, counts = _METHODS["addc" if head in ("add", "sub") and mnemonic.has("cc") else head]
     else:

@@ -13,11 +13,10 @@ from warplog.ir import model
 from warplog.ir.details import UNKNOWN_SIZE, Detail, Index, Step
 from warplog.ir.model import Block, Instruction, Location, Value, ValueDetail, ValueKind
 from warplog.ir.operations import Effect, Operation, Trait
-from warplog.ir.ptx import types
 from warplog.ir.ptx.constants import quoted
-from warplog.ir.ptx.meanings import special_meaning
+from warplog.ir.ptx.specials import special_bits, special_meaning
 from warplog.ir.ptx.syntax import Address, Broken, Modified, Operand, Real, Register, Special, Variable
-from warplog.ir.ptx.types import BOOL, BYTE, SPACES, Constants, integer, named, pointer, type_of, width
+from warplog.ir.ptx.types import BITS, BOOL, BYTE, SPACES, Constants, integer, named, pointer, type_of, width
 from warplog.ir.types import Space, Type, TypeKind
 
 _FORMS = frozenset(
@@ -32,7 +31,6 @@ _EFFECTS = {
 _COMMUTATIVE = frozenset("add mul and or xor fadd fmul smin smax umin umax fma".split())
 CARRY = Register("CC.CF", "pred")
 IMPLIED = frozenset({Trait.IMPLIED})
-_WIDE_SPECIALS = ("64", "globaltimer", "gridid", "current_graph_exec")
 
 
 @cache
@@ -175,8 +173,7 @@ class Emitter:
         if isinstance(operand, Variable):
             return self.address_of(operand)
         if isinstance(operand, Special):
-            bits = 1 if operand.name == "%is_explicit_cluster" else 64 if operand.name.endswith(_WIDE_SPECIALS) else 32
-            return self.emit(_reading(operand), (Value("", integer(bits)),), []).result
+            return self.emit(_reading(operand), (Value("", integer(special_bits(operand))),), []).result
         if isinstance(operand, Address) and operand.base and not operand.rest:
             base = self.value_of(operand.base, like)
             return self.step("add", integer(width(base.type)), base, operand.offset) if operand.offset else base
@@ -199,7 +196,7 @@ class Emitter:
             if register is None:
                 return
             raise Broken(f"{quoted(self.text)} must write to a register")
-        if (own := width(value.type)) != (bits := types.BITS[register.type]):
+        if (own := width(value.type)) != (bits := BITS[register.type]):
             if own > bits or own == 1:
                 raise Broken(f"{quoted(register.name)} is a .{register.type}, which {quoted(self.text)} cannot write")
             value = self.resized(value, bits, is_signed)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from warplog.ir.details import Detail, Step, Touch
 from warplog.ir.operations import Effect, Trait
-from warplog.ir.ptx.meanings import Meaning, meaning_of, placed, special_meaning
+from warplog.ir.ptx.meanings import Meaning, meaning_of, placed
 from warplog.ir.ptx.mnemonics import parts_of
 from warplog.ir.ptx.parser import Parser
+from warplog.ir.ptx.specials import special_meaning
 from warplog.ir.ptx.syntax import Address, Broken, Label, Operand, Register, Special, Statement, Vector, leaves
 from warplog.ir.ptx.text import without_comments
 from warplog.ir.types import Space

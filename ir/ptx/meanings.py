@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from warplog.ir.details import NO_DETAIL, UNKNOWN_SIZE, Atomic, Builtin, Detail, Fence, Step, Touch
+from warplog.ir.details import NO_DETAIL, UNKNOWN_SIZE, Atomic, Detail, Fence, Step, Touch
 from warplog.ir.operations import Effect, Trait
 from warplog.ir.ptx.mnemonics import Mnemonic, parts_of
-from warplog.ir.ptx.syntax import Address, Broken, Operand, Special, Vector
+from warplog.ir.ptx.syntax import Address, Broken, Operand, Vector
 from warplog.ir.ptx.types import BITS, SPACES
 from warplog.ir.types import Space
 
@@ -20,7 +20,7 @@ Shape = tuple[int | str, ...]
 
 ANYTHING = frozenset({Effect.READS, Effect.WRITES, Effect.UNKNOWN, Effect.CONVERGENT})
 _READS, _WRITES = frozenset({Effect.READS, Effect.TRAPS}), frozenset({Effect.WRITES, Effect.TRAPS})
-_ORDERED = frozenset({Effect.READS, Effect.WRITES, Effect.VOLATILE})
+ORDERED = frozenset({Effect.READS, Effect.WRITES, Effect.VOLATILE})
 _TOGETHER = frozenset({Effect.CONVERGENT})
 _BARRIER = frozenset({Effect.BARRIER, Effect.CONVERGENT, Effect.READS, Effect.WRITES})
 _STATEFUL = frozenset({Effect.WRITES})
@@ -89,39 +89,6 @@ def _meaning(text: str, shape: Shape) -> Meaning:
     return meaning or Meaning(int(writes), ANYTHING, frozenset({Trait.VARYING, Trait.UNLISTED}))
 
 
-# ---- Special registers ----
-
-_BUILTINS = {
-    "%tid": "thread_id",
-    "%ntid": "group_size",
-    "%ctaid": "group_id",
-    "%nctaid": "group_count",
-    "%laneid": "lane_id",
-    "%clusterid": "cluster_id",
-    "%nclusterid": "cluster_count",
-    "%cluster_ctaid": "group_in_cluster",
-    "%cluster_nctaid": "cluster_size",
-}
-_MOST_THREADS, _MOST_GROUPS = (1024, 1024, 64), (2**31 - 1, 65535, 65535)
-_COUNTS = {"%tid": _MOST_THREADS, "%ntid": _MOST_THREADS, "%ctaid": _MOST_GROUPS, "%nctaid": _MOST_GROUPS}
-
-
-@lru_cache(maxsize=256)
-def special_meaning(special: Special) -> Meaning:
-    name, dimension = special.name, "xyzw".find(special.component)
-    if name.startswith(("%clock", "%globaltimer", "%pm")):
-        return Meaning(1, _ORDERED, _VARYING, Detail("clock", touches=()))
-    traits = _VARYING if name.startswith(("%tid", "%lane")) else frozenset()
-    if name not in _BUILTINS or dimension == 3:
-        return Meaning(traits=traits, detail=Detail("builtin"))
-    bounds = (0, 31) if name == "%laneid" else None
-    if name in _COUNTS:
-        most = _COUNTS[name][dimension]
-        bounds = (1, most) if name.startswith("%n") else (0, most - 1)
-    detail = Detail("builtin", bounds=bounds, builtins=(Builtin(_BUILTINS[name], dimension),))
-    return Meaning(traits=traits, detail=detail)
-
-
 # ---- Memory ----
 
 _SCOPES = {"cta": "group", "cluster": "cluster", "gpu": "device", "gl": "device", "sys": "system"}
@@ -155,9 +122,9 @@ def _transfer(mnemonic: Mnemonic, shape: Shape) -> Meaning | None:
     form, touch = ("load", _whole(mnemonic, 1, "read")) if is_load else ("store", _whole(mnemonic, 0, "write", 1))
     detail, effects = Detail(touches=(touch,)), _READS if is_load else _WRITES
     if mnemonic.has("volatile", "mmio"):
-        detail, effects = detail._replace(access_properties=("volatile",)), _ORDERED
+        detail, effects = detail._replace(access_properties=("volatile",)), ORDERED
     if ordering := _ordering(mnemonic, ""):
-        detail, effects = detail._replace(atomic=Atomic(form, ordering, _scope(mnemonic, "device"))), _ORDERED
+        detail, effects = detail._replace(atomic=Atomic(form, ordering, _scope(mnemonic, "device"))), ORDERED
     never_changes = effects == _READS and (mnemonic.has("nc") or mnemonic.space == "const")
     return Meaning(int(is_load), effects, frozenset({Trait.INVARIANT} if never_changes else ()), detail, form)
 
@@ -178,7 +145,7 @@ def _atomic(mnemonic: Mnemonic, shape: Shape) -> Meaning | None:
     stored = {"exchange": place + 1, "compare_exchange": place + 2}.get(atomic.operation)
     touches = _whole(mnemonic, place, "read"), _whole(mnemonic, place, "write", stored)
     detail = Detail(touches=touches, access_properties=("asynchronous",) * is_later, atomic=atomic)
-    return Meaning(place, _ORDERED | {Effect.TRAPS}, _VARYING, detail, "atomic")
+    return Meaning(place, ORDERED | {Effect.TRAPS}, _VARYING, detail, "atomic")
 
 
 def _accessing(
@@ -303,15 +270,15 @@ def _tensor_core(mnemonic: Mnemonic, shape: Shape) -> Meaning | None:
         case "mma" | "cp" as verb:
             touches = _described(shape, (1, 2) if verb == "mma" else (1,))
             opcode = "matrix_multiply" if verb == "mma" else "async_copy"
-            return _accessing(opcode, *touches, properties="asynchronous")._replace(effects=_ORDERED)
+            return _accessing(opcode, *touches, properties="asynchronous")._replace(effects=ORDERED)
         case "alloc":
             return _accessing(None, Touch(0, "write", 4, 4, space=SPACES.get(mnemonic.space)), properties="matrix")
         case "commit":
             return _signal(mnemonic, 0, 0)
         case "ld":
-            return Meaning(1 + mnemonic.has("red"), _ORDERED | _TOGETHER, _VARYING, Detail("matrix_load", touches=()))
+            return Meaning(1 + mnemonic.has("red"), ORDERED | _TOGETHER, _VARYING, Detail("matrix_load", touches=()))
         case "st":
-            return Meaning(0, _ORDERED | _TOGETHER, detail=Detail("matrix_store", touches=()))
+            return Meaning(0, ORDERED | _TOGETHER, detail=Detail("matrix_store", touches=()))
         case "wait" | "fence":
             return Meaning(0, _STATEFUL, detail=Detail("wait", touches=()))
         case "dealloc" | "relinquish_alloc_permit" | "shift":
@@ -350,7 +317,7 @@ def _signal(mnemonic: Mnemonic, results: int, place: int, half: str = "arrive") 
         fences=() if mnemonic.has("relaxed") else _fences(scope),
         atomic=Atomic("load" if is_wait else "other", _ordering(mnemonic, "acquire" if is_wait else "release"), scope),
     )
-    return Meaning(results, _BARRIER | _ORDERED, _VARYING, detail)
+    return Meaning(results, _BARRIER | ORDERED, _VARYING, detail)
 
 
 def _memory_barrier(mnemonic: Mnemonic, shape: Shape) -> Meaning | None:
@@ -376,7 +343,7 @@ def _fence(mnemonic: Mnemonic, shape: Shape) -> Meaning:
     """One that is restricted, or is between two ways to reach memory, orders no plain accesses."""
     is_partial = mnemonic.has("proxy", "mbarrier_init") or "sync_restrict" in mnemonic.text
     fences = () if is_partial else _fences(_scope(mnemonic, "device"))
-    return Meaning(0, _ORDERED, detail=Detail(touches=(), fences=fences), form="fence")
+    return Meaning(0, ORDERED, detail=Detail(touches=(), fences=fences), form="fence")
 
 
 def _across_lanes(mnemonic: Mnemonic, shape: Shape) -> Meaning:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from warplog.ir.ptx.constants import constant, integer, quoted
+from warplog.ir.ptx.specials import SPECIAL
 from warplog.ir.ptx.syntax import Address, Broken, Label, Modified, Operand, Register, Special, Variable, Vector
 from warplog.ir.ptx.types import BITS
 
@@ -20,12 +21,6 @@ _PUNCTUATION = re.compile(r"[][(){},]")
 _BRACKET = re.compile(r"[][(){}]")
 _MAY_NEST = re.compile(r"[({]|\[[^\[\],]*+[\[,]")
 _SELECTOR = re.compile(r"b[0-7]{1,4}|h[0-3]{1,2}")
-_SPECIAL = re.compile(
-    r"""%(n?(tid|warpid|ctaid|smid|clusterid)|laneid|gridid|is_explicit_cluster|cluster_n?cta(id|rank)
-    |lanemask_(eq|[lg][et])|clock(_hi|64)?|pm[0-7](_64)?|envreg\d\d?|globaltimer(_lo|_hi)?|current_graph_exec
-    |reserved_smem_offset_(begin|end|cap|[01])|(total|aggr|dynamic)_smem_size)""",
-    re.VERBOSE,
-)
 _SPACES = ("reg", "param", "local", "shared", "global", "const", "tex")
 _PLAIN_QUALIFIERS = frozenset("extern visible weak common align ptr attribute v2 v4 v8".split())
 
@@ -58,7 +53,7 @@ class Scope:
                     meaning = scope.names[name] = _instance(family[1], name)
                     return meaning
             scope = scope.outer
-        if _SPECIAL.fullmatch(name):
+        if SPECIAL.fullmatch(name):
             return Special(name, "")
         if name not in ("_", "WARP_SZ"):
             raise Broken(f"{quoted(name)} is not declared")

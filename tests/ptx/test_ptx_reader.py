@@ -10,6 +10,7 @@ from tests.support import built
 from tests.support.ptx import HEADER, analyzed, kernel, mutated, rows, try_to_read
 from warplog.ir import IRError, Space, Trait, parse
 from warplog.ir.model import Launch
+from warplog.ir.ptx.text import without_comments
 
 SYNTAX = Path(__file__).with_name("syntax.ptx")
 
@@ -65,6 +66,13 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         parse(data, "K.PTX").functions[:-1] for data in (SYNTAX.read_bytes(), saved(SYNTAX.read_text()))
     )
     assert listing(clean) == listing(other) and places(clean) == places(other) and len(listing(clean)) > 50
+
+
+def test_a_statement_that_is_copied_from_an_earlier_one_reads_as_it_does_alone():
+    """One that runs over several lines is never copied."""
+    text = without_comments(SYNTAX.read_text())
+    copied, alone = (list(map(listing, functions(each).values())) for each in (text, text.replace(";", "\n;")))
+    assert copied == alone
 
 
 def test_a_register_that_is_written_twice_gets_suffixes_and_a_guard_keeps_the_old_value():

@@ -2,7 +2,7 @@
 
 import re
 
-from warplog.ir.mir.instructions import InstructionReader
+from warplog.ir.mir.instructions import InstructionReader, behaviour_of
 from warplog.ir.mir.machine import Fault
 from warplog.ir.mir.operands import shorten
 from warplog.ir.mir.registers import Registers, select
@@ -55,7 +55,7 @@ class BodyReader:
 
     def falls_through(self, block: Block) -> bool:
         last = next((each for each in reversed(block.instructions) if each.opcode != "debug"), None)
-        return last is None or self.instructions.behaviour(last.operation.mnemonic).falls_through
+        return last is None or behaviour_of(self._registers.machine, last.operation.mnemonic).falls_through
 
     def _find_labels(self, lines: list[str]) -> dict[int, Block]:
         labels = {}

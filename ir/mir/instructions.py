@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from warplog.ir.details import Detail
 from warplog.ir.mir.accesses import describe_access
-from warplog.ir.mir.machine import Addressing, Behaviour, Fault
+from warplog.ir.mir.machine import Addressing, Behaviour, Fault, Machine
 from warplog.ir.mir.operands import Operand, parse_operand, shorten
 from warplog.ir.mir.registers import Registers
 from warplog.ir.mir.source import SourceModule
@@ -48,9 +49,7 @@ class InstructionReader:
         self._registers, self._source, self._blocks = registers, source, blocks
         self._defs: dict[str, Operand] = {}
         self._operands: dict[str, Operand] = {}
-        self._behaviours: dict[str, Behaviour] = {}
         self._operations: dict[tuple[str, str | None, str, bool], Operation] = {}
-        self._addressing: dict[str, Addressing | None] = {}
         self._accesses: dict[tuple[Operation, Detail], Operation] = {}
         self._masked: list[tuple[Instruction, frozenset[str]]] = []
         self.killed: list[tuple[Instruction, Unit]] = []
@@ -60,13 +59,6 @@ class InstructionReader:
         if name not in self._blocks:
             raise Fault(f"there is no block {shorten(name)}; is the file cut short?")
         return self._blocks[name]
-
-    def behaviour(self, mnemonic: str) -> Behaviour:
-        if mnemonic not in self._behaviours:
-            tables = (*_ANY_TARGET, *self._registers.machine.behaviours)
-            found = (behaviour for pattern, behaviour in tables if re.match(pattern, mnemonic))
-            self._behaviours[mnemonic] = next(found, Behaviour(effects=_UNKNOWN))
-        return self._behaviours[mnemonic]
 
     def read(self, text: str, code: str, opens_bundle: bool) -> Instruction:
         """`code` is `text` without its comments."""
@@ -81,7 +73,7 @@ class InstructionReader:
         if not match:
             raise Fault(f"expected a machine instruction, found `{shorten(text)}`")
         mnemonic, rest = match[1], right[match.end() :]
-        behaviour = self.behaviour(mnemonic)
+        behaviour = behaviour_of(self._registers.machine, mnemonic)
         rest, located, node = rest.partition("debug-location ")
         operands: list[Operand] = []
         # The members of a bundle run in order and say all that its header does.
@@ -217,7 +209,7 @@ class InstructionReader:
     def _operation(self, mnemonic: str, callee: str | None, memory: str, has_result: bool) -> Operation:
         key = (mnemonic, callee, " ".join(_MEMORY_WORD.findall(memory)) if memory else "", has_result)
         if key not in self._operations:
-            opcode, effects, _, _, traits, detail = self.behaviour(mnemonic)
+            opcode, effects, _, _, traits, detail = behaviour_of(self._registers.machine, mnemonic)
             words = key[2].split()
             if opcode == "other" and words:
                 opcode = "store" if "load" not in words else "atomic" if "store" in words else "load"
@@ -232,10 +224,7 @@ class InstructionReader:
 
     def _access(self, operation: Operation, operands: list[Operand], memory: str) -> Operation:
         machine, mnemonic = self._registers.machine, operation.mnemonic
-        if mnemonic not in self._addressing:
-            found = (addressing for pattern, addressing in machine.addressing if re.match(pattern, mnemonic))
-            self._addressing[mnemonic] = next(found, None)
-        addressing, read = self._addressing[mnemonic], [each for each in operands if not each.is_def]
+        addressing, read = _addressing_of(machine, mnemonic), [each for each in operands if not each.is_def]
         detail = addressing and describe_access(machine, addressing, mnemonic, operation.opcode, read, memory)
         if not detail or not detail.touches:
             return operation
@@ -246,6 +235,17 @@ class InstructionReader:
                 operation, address=touch.address, subject=pointer, detail=detail
             )
         return self._accesses[operation, detail]
+
+
+@lru_cache(maxsize=8192)
+def behaviour_of(machine: Machine, mnemonic: str) -> Behaviour:
+    found = (behaviour for pattern, behaviour in (*_ANY_TARGET, *machine.behaviours) if re.match(pattern, mnemonic))
+    return next(found, Behaviour(effects=_UNKNOWN))
+
+
+@lru_cache(maxsize=1024)
+def _addressing_of(machine: Machine, mnemonic: str) -> Addressing | None:
+    return next((addressing for pattern, addressing in machine.addressing if re.match(pattern, mnemonic)), None)
 
 
 def _hide(string: str, strings: list[str]) -> str:

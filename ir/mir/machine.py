@@ -64,7 +64,7 @@ class Addressing(NamedTuple):
         return "image" in self.properties
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Machine:
     """Each function answers None for a name that the target does not have."""
 

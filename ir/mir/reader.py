@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from warplog.ir.errors import IRError
@@ -23,17 +24,19 @@ MACHINES = {machine.architecture: machine for machine in (AMDGPU,)}
 _VOID = Type("void", TypeKind.VOID)
 
 
-def parse(data: bytes, path: str) -> Module:
+def parse(data: bytes, path: str, only: Collection[str] | None = None) -> Module:
+    """With `only`, the functions of other names are passed over."""
     reader = _ModuleReader(path)
     for position, document in enumerate(read_documents(data, path)):
         content = document.content
-        if isinstance(content, dict) and text(content, "name").value:
-            reader.add_function(document)
+        if isinstance(content, dict) and (name := text(content, "name").value):
+            if only is None or name in only:
+                reader.add_function(document)
         elif position == 0 and isinstance(content, Text) and content.line == document.line + 1:
             reader.set_source(content)
         elif not isinstance(content, Text) or content.value:
             raise IRError.at(path, document.line, "not machine IR: expected a function, with `name:` and `body:`")
-    if not reader.functions:
+    if not reader.functions and only is None:
         raise IRError.at(
             path, data.rstrip().count(b"\n") + 1, "not machine IR, or cut short: no function has a `body:`"
         )

@@ -129,6 +129,13 @@ def test_the_peak_is_the_one_that_the_allocator_gets(tmp_path):
     assert "(in machine IR, before allocation)" in warplog("explain", path).out
 
 
+def test_a_chosen_kernel_has_the_rows_that_it_has_among_all(tmp_path):
+    other = 'define amdgpu_kernel void @other(ptr %p) "target-cpu"="gfx90a" {\n  store i32 1, ptr %p\n  ret void\n}\n'
+    (path := tmp_path / "k.ll").write_text(explained.held_kernel(8, 256) + other)
+    among_all = [row for row in rows(path) if row["function"] == "other"]
+    assert rows(path, "--function", "other") == among_all and among_all[0]["peak_in"] == "compiled"
+
+
 def test_spills_go_by_source_line(tmp_path):
     (path := tmp_path / "k.ll").write_text(explained.held_kernel(160, 1024))
     found, out = figures(path), warplog("explain", path).out

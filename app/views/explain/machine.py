@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from warplog.corpus.batch import Batch, collector_paused
 from warplog.extract import extract
-from warplog.ir import IRError, Module, parse
+from warplog.ir import IRError, Module
 from warplog.results.analysis import Analysis
 from warplog.results.evaluation import Evaluation
 from warplog.results.file_view import FileView
@@ -100,14 +100,15 @@ class Backend:
 
     def _listing(self, stop_before: str, relations: Collection[str]) -> Listing | None:
         from warplog.corpus.measuring import compiled
+        from warplog.ir.mir.reader import parse
 
         analysis, file = self._analysis, self._view.file
         with collector_paused():
             if self._module is None:
                 return None
             try:
-                machine = parse(compiled(self._module, stop_before=stop_before), "compiled.mir")
-                facts = extract(machine, [each for each in machine.functions if each.name in self._names]).tables
+                machine = parse(compiled(self._module, stop_before=stop_before), "compiled.mir", self._names)
+                facts = extract(machine).tables
             except IRError as error:
                 self._obstacle = str(error).removeprefix(f"{file}: ")
                 return None

@@ -49,30 +49,33 @@ def split_body(header: str, body: str, parser: ShapeParser) -> Body:
     if " ; (" in text:
         text = _TRAILING_COMMENT.sub(r"\1", text)
 
-    keys, names = _blank_names(text, function, parser)
+    keys, names, is_ambiguous = _blank_names(text, function, parser)
     locations = [""] * len(keys) if ", !dbg !" in text else []
     for index, key in enumerate(keys if locations else ()):
         if found := _DEBUG_LOCATION.search(key):
             keys[index], locations[index] = key[: found.start()] + key[found.end() :], found[1]
-    if names is None:
-        names = [name for key in keys if key for name in parser.shape(key).names]
+    if is_ambiguous:
+        blanked = iter(names)
+        names = [next(blanked) if name == SLOT else name for key in keys if key for name in parser.shape(key).names]
     return Body(function, text, keys, names, locations)
 
 
-def _blank_names(text: str, function: Function, parser: ShapeParser) -> tuple[list[str], list[str] | None]:
-    """The lines with each local name replaced by `SLOT`, and those names; or the lines as they are, and None."""
+def _blank_names(text: str, function: Function, parser: ShapeParser) -> tuple[list[str], list[str], bool]:
+    """The lines with `SLOT` for each local name that no type has, those names, and whether any local name is left.
+
+    Only the grammar can tell a type from a value of the same name.
+    """
     is_plain = '"' not in text and "blockaddress" not in text
     parts = (_PLAIN_LOCAL if is_plain else _LOCAL_OR_STRING).split(text)
     names, named_types = parts[1::2], parser.outline.types.named
     types = named_types.keys() & names if named_types else set()
     if is_plain and not types:
-        return SLOT.join(parts[::2]).split("\n"), names
+        return SLOT.join(parts[::2]).split("\n"), names, False
     declared = {*(each.name for each in function.arguments), *(each.name for each in function.blocks)}
-    if any(name in declared or f"  {name} = " in text for name in types):
-        return text.split("\n"), None  # A type and a value share a name, so only the grammar can tell them apart.
+    is_ambiguous = any(name in declared or f"  {name} = " in text for name in types)
     kept = {name: name for name in (types if is_plain else set(names)) if name in types or name[0] != "%"}
     parts[1::2] = map(kept.get, names, repeat(SLOT))
-    return "".join(parts).split("\n"), list(filterfalse(kept.__contains__, names))
+    return "".join(parts).split("\n"), list(filterfalse(kept.__contains__, names)), is_ambiguous
 
 
 def shown_lines(text: str, is_disguised: bool) -> list[str]:

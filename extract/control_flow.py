@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
 import numpy as np
@@ -22,7 +22,7 @@ Rows = defaultdict[str, list[tuple[int, ...]]]
 
 
 class _Flow:
-    """What follows from a graph. Functions often have the same one."""
+    """What follows from a graph."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -42,6 +42,11 @@ class _Flow:
         return find_regions(self.graph, self.dominators, self.post_dominators)
 
 
+# Functions often have the same graph. A small one is likely to come again in the next module too.
+_MOST_BLOCKS_KEPT = 32
+_kept_flow = lru_cache(maxsize=1024)(_Flow)
+
+
 def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> None:
     blocks, functions = numbering.blocks, numbering.functions
     if not blocks:  # The kernels of a binary have none.
@@ -58,7 +63,10 @@ def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> N
     )
 
     flow_of = cache(_Flow)
-    flows = list(zip(map(flow_of, _graphs(numbering)), entries.tolist(), strict=True))
+    flows = [
+        (_kept_flow(graph) if len(graph) <= _MOST_BLOCKS_KEPT else flow_of(graph), base)
+        for graph, base in zip(_graphs(numbering), entries.tolist(), strict=True)
+    ]
     for function, (flow, _) in zip(functions, flows, strict=True):
         if len(flow.graph) > MAX_LOOP_DEPTH and nests_deeper(flow.graph, flow.order, MAX_LOOP_DEPTH):
             cause = f"function {function.name}: its loops nest deeper than the limit of {MAX_LOOP_DEPTH:,}"

@@ -32,7 +32,8 @@ def export_details(numbering: Numbering, out: TableBuilder) -> None:
     operations = numbering.listing.operations
     out.rows("operation_name", ((number, name) for number, op in enumerate(operations) if (name := op.detail.opcode)))
     out.defer(_OF_OPERATIONS, partial(_export_operations, operations, out))
-    out.defer(_OF_VALUES, partial(_export_values, numbering.described_values(), out))
+    arguments = {value: numbering.listing.values[value] for each in numbering.functions for value in each.arguments}
+    out.defer(_OF_VALUES, partial(_export_values, arguments | dict(numbering.shared_values()), out))
 
 
 def _export(described: Iterable[tuple[int, Iterable[Fact]]], out: TableBuilder) -> None:

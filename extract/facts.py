@@ -1,9 +1,10 @@
 """The facts of one module."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, count
+from typing import Any
 
 import pyarrow as pa
 
@@ -15,8 +16,8 @@ from warplog.extract.tables import TableBuilder
 from warplog.extract.values import export_registers, export_types, export_values
 from warplog.ir.formats import FORMATS
 from warplog.ir.listing import up_to
-from warplog.ir.model import Entity, Function
-from warplog.ir.module import Module
+from warplog.ir.model import Function
+from warplog.ir.module import Module, Row
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,7 @@ def _export_functions(numbering: Numbering, out: TableBuilder) -> None:
     )
 
 
-def _numbered(rows: Iterable[tuple[Entity | int | str, ...]], numbering: Numbering) -> Iterator[tuple[int | str, ...]]:
-    for row in rows:
-        cells = [cell if isinstance(cell, int | str) else numbering.find(cell) for cell in row]
-        if None not in cells:
-            yield tuple(cell for cell in cells if cell is not None)
+def _numbered(rows: Sequence[Row], numbering: Numbering) -> Iterator[tuple[int | str, ...]]:
+    columns: list[Any] = list(zip(*rows, strict=True))
+    columns = [cells if isinstance(cells[0], int | str) else map(numbering.find, cells) for cells in columns]
+    return (row for row in zip(*columns, strict=True) if None not in row)

@@ -129,11 +129,10 @@ class Numbering:
             value_names=lambda: [*islice(names(), len(listing.value_types)), *(part.name for part in parts)],
         )
 
-    def described_values(self) -> dict[Value, int]:
-        """Those that can have a detail or a literal."""
+    def shared_values(self) -> Iterator[tuple[Value, int]]:
+        """Those that are not local, with their numbers."""
         values = self.listing.values
-        shared = islice(values, len(values) - (len(self.listing.value_types) - self.local_count), None)
-        return {value: values[value] for value in chain(*(each.arguments for each in self.functions), shared)}
+        return islice(values.items(), len(values) - (len(self.listing.value_types) - self.local_count), None)
 
     def _local_values(self, block_lengths: Column, results: list[Sequence[Value]]) -> list[list[Value]]:
         """For each function, given the results of each instruction."""

@@ -1,12 +1,9 @@
 """Facts about values, their types and their units."""
 
-from functools import cache
-from itertools import compress, islice
+from itertools import compress
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from warplog.extract.numbering import Numbering
 from warplog.extract.tables import TableBuilder, fits_word
@@ -16,11 +13,7 @@ from warplog.ir.model import ValueKind
 # Keeps sums of weights inside a 32-bit word. No device has a register file anywhere near this size.
 MAX_WEIGHT = 2**16
 _KINDS = {kind: number for number, kind in enumerate(ValueKind)}
-
-
-@cache
-def _kind_names() -> Any:
-    return pa.array(list(_KINDS), pa.string())
+_KIND_NAMES = np.array(list(map(str, _KINDS)), object)
 
 
 def export_values(numbering: Numbering, out: TableBuilder) -> None:
@@ -29,12 +22,12 @@ def export_values(numbering: Numbering, out: TableBuilder) -> None:
     everything, local = up_to(len(types)), up_to(local_count)
     kinds = np.full(len(types), _KINDS[ValueKind.RESULT], np.int32)
     kinds[column(values.values())] = column(map(_KINDS.__getitem__, map(attrgetter("kind"), values)))
-    out.columns("value_kind", everything, _kind_names().take(kinds))
+    out.columns("value_kind", everything, _KIND_NAMES[kinds])
     out.columns("value_type", everything, types)
     out.columns("value_function", local, numbering.functions.all().repeat(listing.local_counts))
     described = compress(values.items(), map(attrgetter("attributes"), values))
     out.rows("value_attribute", ((number, name) for value, number in described for name in value.attributes))
-    shared = islice(values.items(), len(values) - (len(types) - local_count), None)
+    shared = numbering.shared_values()
     out.rows(
         "integer_constant",
         ((number, value.literal) for value, number in shared if value.literal is not None and fits_word(value.literal)),

@@ -55,17 +55,12 @@ class Dialect(Protocol):
 
     def switch(self, selector: Value, default: Block, cases: Sequence[tuple[int, Block]]) -> Instruction: ...
 
-    def ret(self, value: Value | None) -> Instruction: ...
-
     def unreachable(self) -> Instruction: ...
 
     def phi(self, type_: Type, incoming: Sequence[tuple[Value, Block]]) -> Instruction: ...
 
     def compare(self, predicate: str, left: Value, right: Value) -> Instruction:
         """Of integers."""
-
-    def binary(self, opcode: str, left: Value, right: Value) -> Instruction:
-        """Of integers or booleans, with no flags."""
 
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Instruction: ...
 

@@ -87,7 +87,7 @@ def may_have_binary(path: str) -> bool:
 
 def prepare_for(paths: Iterable[str]) -> None:
     """Lets LLVM load, if any of these files will need it, while the caller does something else."""
-    if any((format := BY_SUFFIX.get(Path(path).suffix.lower())) and format.uses_llvm for path in paths):
+    if any((format := format_by_name(path)) and format.uses_llvm for path in paths):
         from warplog.ir.llvm import worker
 
         worker.start()

@@ -1,4 +1,7 @@
-"""The format-neutral model: modules, functions, blocks, instructions and values. Objects compare by identity."""
+"""The format-neutral model: modules, functions, blocks, instructions and values. Objects compare by identity.
+
+A `repr` leaves out what leads to other blocks, since it would follow every path.
+"""
 
 from __future__ import annotations
 
@@ -108,13 +111,13 @@ class Instruction:
     operation: Operation
     results: Sequence[Value]
     operands: list[Value]
-    blocks: Sequence[Block] = ()
+    blocks: Sequence[Block] = field(default=(), repr=False)
     """A terminator's targets, or a phi's predecessors."""
     text: str = ""
     """As it was read; edits do not update it."""
     location: Location | None = None
-    native: object = None
-    accesses: Sequence[Access] = ()
+    native: object = field(default=None, repr=False)
+    accesses: Sequence[Access] = field(default=(), repr=False)
     """Exactly what happens to the units of the registers among `operands` and `results`."""
 
     @property
@@ -132,10 +135,10 @@ class Block:
     name: str
     instructions: list[Instruction] = field(default_factory=list)
     """Phis first, the terminator last."""
-    edges: list[Block] | None = None
+    edges: list[Block] | None = field(default=None, repr=False)
     """The successors, where the format lists them apart from the terminator."""
-    merge: Block | None = None
-    continue_target: Block | None = None
+    merge: Block | None = field(default=None, repr=False)
+    continue_target: Block | None = field(default=None, repr=False)
     """With `merge`, the structure that the format declares at a header. These are not edges."""
     native: object = None
 

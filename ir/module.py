@@ -12,6 +12,8 @@ from warplog.ir.model import Entity, Function
 if TYPE_CHECKING:
     from warplog.ir.listing import Listing
 
+Row = tuple[Entity | int | str, ...]
+
 
 class Writer(Dialect, Protocol):
     def write(self, module: Module) -> bytes:
@@ -26,7 +28,7 @@ class Module:
     functions: list[Function]
     dialect: Writer | None = None
     """Builds and writes instructions. None for a format that is only read."""
-    notes: dict[str, list[tuple[Entity | int | str, ...]]] = field(default_factory=dict)
+    notes: dict[str, list[Row]] = field(default_factory=dict)
     """Rows of the facts that only this format has, by relation. Rows about entities since removed are ignored."""
     listing: Listing | None = None
     """Of a module that was read only for its facts. Its blocks then have no `instructions`."""

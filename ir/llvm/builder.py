@@ -96,9 +96,6 @@ class LLVMDialect:
         operands = [selector, *(self.constant(selector.type, literal) for literal, _ in cases)]
         return self.build("switch i32 $, label $ [ ]", operands, [default, *(block for _, block in cases)])
 
-    def ret(self, value: Value | None) -> Instruction:
-        return self.build("ret void", []) if value is None else self.build(f"ret {value.type.name} $", [value])
-
     def unreachable(self) -> Instruction:
         return self.build("unreachable", [])
 
@@ -107,9 +104,6 @@ class LLVMDialect:
 
     def compare(self, predicate: str, left: Value, right: Value) -> Instruction:
         return self.build(f"$ = icmp {predicate} {left.type.name} $, $", [left, right])
-
-    def binary(self, opcode: str, left: Value, right: Value) -> Instruction:
-        return self.build(f"$ = {opcode} {left.type.name} $, $", [left, right])
 
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Instruction:
         operands = [condition, if_true, if_false]

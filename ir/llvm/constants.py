@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from warplog.ir.details import UNKNOWN_SIZE, Index, Step
-from warplog.ir.llvm.callees.spirv import builtins_in
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.tokens import FLAGS, NAME, Tokens
 from warplog.ir.llvm.types import TypeTable
 from warplog.ir.model import Value, ValueDetail, ValueKind, Variable
+from warplog.ir.spirv.threads import builtins_of
 from warplog.ir.types import UNKNOWN_OFFSET, Space, Type, TypeKind
 
 # The elements of a larger table get no facts, unless it holds addresses.
@@ -151,7 +151,8 @@ class Constants:
         assert space
         size = held.size or (0 if space is Space.SHARED and held.name.startswith("[0 x") else UNKNOWN_SIZE)
         initializer = first if first and first.kind is not ValueKind.UNDEFINED else None
-        return ValueDetail(variable=Variable(space, size, initializer), builtins=builtins_in(value.name, held))
+        builtins = builtins_of(value.name.removeprefix("@__spirv_BuiltIn"), held)
+        return ValueDetail(variable=Variable(space, size, initializer), builtins=builtins)
 
 
 _ZEROS = {TypeKind.BOOL: "false", TypeKind.INT: "0", TypeKind.POINTER: "null"}

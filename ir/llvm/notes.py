@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.shared import shared_variables
 from warplog.ir.llvm.triton import Build
-from warplog.ir.model import LOCAL_KINDS, Entity, Function, Value
-
-Row = tuple[Entity | int | str, ...]
+from warplog.ir.model import LOCAL_KINDS, Function, Value
+from warplog.ir.module import Row
 
 
 def take_notes(constants: dict[Function, set[Value]], outline: Outline, build: Build | None) -> dict[str, list[Row]]:

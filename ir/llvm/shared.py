@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from warplog.ir.details import UNKNOWN_SIZE
 from warplog.ir.llvm.outline import Outline
 from warplog.ir.llvm.tokens import NAME, Tokens
 from warplog.ir.model import Function, Value
 
 _VARIABLE = re.compile(rf"\n(@{NAME}) = [^\n\"]*?addrspace\(3\) (?:externally_initialized )?(?:global|constant) (.*)")
 _GLOBAL = re.compile(f"@{NAME}")
-UNKNOWN_SIZE = -1
 _LARGEST = 2**40
 
 

@@ -55,8 +55,9 @@ class Tokens:
         while (word := self.words[self.at]) not in ("", ",", "to") and word not in _CLOSERS:
             self.skip()
 
-    def text(self, start: int, end: int | None = None) -> str:
-        return "".join(self.parts[3 * start + 2 : 3 * (self.at if end is None else end)])
+    def text(self, start: int) -> str:
+        """From there to the cursor."""
+        return "".join(self.parts[3 * start + 2 : 3 * self.at])
 
 
 def without_strings(text: str) -> str:

@@ -4,14 +4,9 @@ import re
 
 from warplog.ir.details import UNKNOWN_SIZE, Atomic, Detail, Fence, Index, Step, Touch
 from warplog.ir.spirv.site import Site
+from warplog.ir.spirv.threads import ORDERINGS, SCOPES, fences_of
 from warplog.ir.spirv.types import declared, pointee_in_place
 from warplog.ir.types import Space, Type, TypeKind
-
-# By the numbers of Scope. A queue family is part of a device, and a shader call involves one invocation at a time.
-SCOPES: dict[int | None, str] = dict(enumerate(("system", "device", "group", "wave", "thread", "device", "thread")))
-# By the bits of Memory Semantics.
-_ORDERINGS = {0x10: "seq_cst", 0x8: "acq_rel", 0x4: "release", 0x2: "acquire"}
-_ORDERED_SPACES = {Space.SHARED: 0x100, Space.GLOBAL: 0x40 | 0x200 | 0x400 | 0x800, Space.OUTPUT: 0x1000}
 
 _UPDATES = {
     **{name: name.lower() for name in "Load Store Exchange SMin UMin SMax UMax And Or Xor".split()},
@@ -117,7 +112,7 @@ def _atomic(site: Site, name: str) -> Detail:
     whole = _whole(site, 0, "read", site.result or operands[-1].type)
     read, write = whole, whole._replace(kind="write", stored=_STORED_BY_ATOMICS.get(name))
     semantics = operands[2].literal or 0
-    ordering = next((word for bit, word in _ORDERINGS.items() if semantics & bit), "relaxed")
+    ordering = next((word for bit, word in ORDERINGS.items() if semantics & bit), "relaxed")
     return Detail(
         touches={"load": (read,), "store": (write,)}.get(update, (read, write)),
         access_properties=("image",) if declared(operands[0].type).storage == "Image" else (),
@@ -126,12 +121,7 @@ def _atomic(site: Site, name: str) -> Detail:
 
 
 def _barrier(site: Site) -> Detail:
-    """A scope that is no constant promises nothing."""
-    scope, semantics = SCOPES.get(site.operands[-2].literal), site.operands[-1].literal or 0
-    orders = any(semantics & bit for bit in _ORDERINGS)
-    fences = tuple(
-        Fence(scope, space) for space, bits in _ORDERED_SPACES.items() if scope and orders and semantics & bits
-    )
+    fences = fences_of(site.operands[-2].literal, site.operands[-1].literal)
     if site.name == "MemoryBarrier":
         return Detail(touches=(), fences=fences)
     stages = {stage for entries in site.declarations.entry_points.values() for stage, _ in entries}

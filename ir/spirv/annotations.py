@@ -1,6 +1,7 @@
 """Names and decorations, by the id that they are about."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import lru_cache
 
 from warplog.ir.spirv.binary import string_at
@@ -28,6 +29,11 @@ def spell(decoration: Decoration) -> tuple[str, str]:
         for kind, start, _ in fields(decoration, {})[1:]
     ]
     return parts[0], " ".join(parts[1:])
+
+
+@lru_cache(maxsize=4096)
+def spell_all(decorations: tuple[Decoration, ...]) -> Mapping[str, str]:
+    return dict(map(spell, decorations))
 
 
 class Annotations:
@@ -61,8 +67,8 @@ class Annotations:
         """No more decorations follow."""
         self.decorations = {target: tuple(sorted(found)) for target, found in self._gathered.items() if found}
 
-    def of(self, target: int) -> dict[str, str]:
-        return dict(map(spell, self.decorations[target])) if target in self.decorations else {}
+    def of(self, target: int) -> Mapping[str, str]:
+        return spell_all(self.decorations[target]) if target in self.decorations else {}
 
     def of_members(self, target: int) -> list[tuple[int, str, str]]:
         return [(member, *spell(decoration)) for member, decoration in self.members.get(target, ())]

@@ -13,6 +13,7 @@ HEADER_WORDS = 5
 MAX_WORD_COUNT = 0xFFFF
 # The universal limit of the specification, which is also the default of spirv-val.
 MAX_BOUND = 4_194_303
+FLOAT_FORMS = {16: ">e", 32: ">f", 64: ">d"}
 
 _FEWEST_WORDS = {
     opcode: 1 + sum(kind[-1] not in "?*" for kind in entry.kinds) for opcode, entry in INSTRUCTIONS.items()

@@ -1,14 +1,15 @@
 """The bodies of functions as model blocks and instructions."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import replace
 from operator import itemgetter
 from typing import cast
 
 from warplog.ir.model import Block, Instruction, Location, Value, ValueKind
 from warplog.ir.operations import Effect, Operation
 from warplog.ir.spirv.binary import join_number
-from warplog.ir.spirv.declarations import VARIABLES, Declarations
+from warplog.ir.spirv.declarations import Declarations
+from warplog.ir.spirv.forms import Form, form_of
 from warplog.ir.spirv.grammar import (
     EXT_INST,
     EXTENDED,
@@ -16,6 +17,7 @@ from warplog.ir.spirv.grammar import (
     OP,
     RESULT_AT,
     TYPED,
+    VARIABLES,
     Field,
     Malformed,
     Words,
@@ -24,16 +26,7 @@ from warplog.ir.spirv.grammar import (
 )
 from warplog.ir.spirv.semantics import DEBUG_SETS
 from warplog.ir.spirv.source import Body, Label, Position, Positions
-from warplog.ir.spirv.templates import (
-    BRANCH,
-    JUMP,
-    PHI,
-    SWITCH,
-    OperationMaker,
-    Template,
-    operand_positions,
-    template_of,
-)
+from warplog.ir.spirv.templates import BRANCH, JUMP, PHI, SWITCH, OperationMaker, Template
 from warplog.ir.types import Space, TypeKind
 
 _LABEL, _PHI, _BRANCH, _CONDITIONAL, _SWITCH, _PARAMETER, _UNDEF = itemgetter(
@@ -48,14 +41,6 @@ _POSITION_RECORDS = frozenset({"DebugLine", "DebugNoLine", "DebugScope", "DebugN
 _NOWHERE = Position()
 # Looking up a member of an enumeration is slow enough to show in the loops below.
 _VOID, _RESULT, _CONTROL, _CONSTANT = TypeKind.VOID, ValueKind.RESULT, Effect.CONTROL, Space.CONSTANT
-
-
-@dataclass(slots=True)
-class _Layout:
-    fixed: Callable[[Words], Hashable]
-    """Picks the words that are neither the result nor operands. They alone decide the layout."""
-    first_operand: int
-    has_result: bool
 
 
 class _Blocks(dict[int, Block]):
@@ -75,7 +60,8 @@ class BodyReader:
         self._values, self._memory = declarations.values, declarations.memory
         self._decorations = declarations.annotations.decorations
         self._maker = maker
-        self._layouts: dict[int, _Layout] = {}
+        self._forms: dict[int, Form] = {}
+        """The last one with each first word. It fits any instruction for which it picks the same fixed words."""
         self._operations: dict[Hashable, Operation] = {}
         self._guessed_results: set[int] = set()
         self._has_debug_records = not DEBUG_SETS.isdisjoint(declarations.imports.values())
@@ -141,7 +127,7 @@ class BodyReader:
                 if opcode not in TYPED:
                     self._guessed_results.add(self.index)
                 if opcode in VARIABLES:
-                    declarations.variable(number, type_, ValueKind.RESULT)
+                    declarations.variable(number, type_, _RESULT)
                 elif opcode == _PARAMETER:
                     declarations.value(number, type_, ValueKind.ARGUMENT)
                 elif opcode == _UNDEF:
@@ -171,8 +157,8 @@ class BodyReader:
     def _ordinary(self, words: Words, body: Body) -> Instruction:
         """Most instructions are like an earlier one, and cost one look-up of its operation."""
         values = self._values
-        layout = self._layouts.get(words[0])
-        operation = (layout and self._operations.get(self._key(words, layout))) or self._new_operation(words, body)
+        form = self._forms.get(words[0])
+        operation = (form and self._operations.get(self._key(words, form))) or self._new_operation(words, body)
         template: Template = operation.native  # type: ignore[assignment]
         operands = []
         for position in template.holes:
@@ -193,31 +179,26 @@ class BodyReader:
                 result.type = self._declarations.types.read_only(result.type)
         return Instruction(operation, (result,), operands, (), text, None, words)
 
-    def _key(self, words: Words, layout: _Layout) -> Hashable:
-        decorations = layout.has_result and self._decorations.get(words[2])
-        if layout.first_operand and (first := self._values.get(words[layout.first_operand])):
-            return layout.fixed(words), decorations, first.type, self._memory.get(first)
-        return layout.fixed(words), decorations
+    def _key(self, words: Words, form: Form) -> Hashable:
+        decorations = form.is_typed and self._decorations.get(words[2])
+        if form.holes and (first := self._values.get(words[form.holes[0]])):
+            return form.fixed(words), decorations, first.type, self._memory.get(first)
+        return form.fixed(words), decorations
 
     def _new_operation(self, words: Words, body: Body) -> Operation:
-        opcode = words[0] & 0xFFFF
-        parts = fields(words, self._declarations.imports)
+        opcode, imports = words[0] & 0xFFFF, self._declarations.imports
+        parts = fields(words, imports)
         if opcode not in INSTRUCTIONS:
             if self.index in self._guessed_results:
-                parts[:2] = [Field("IdResultType", 1, 2), Field("IdResult", 2, 3)]
+                parts = (Field("IdResultType", 1, 2), Field("IdResult", 2, 3), *parts[2:])
         elif INSTRUCTIONS[opcode].group in _MODULE_LEVEL:
             raise Malformed(f"{mnemonic(opcode)} cannot be inside a function")
-        holes = operand_positions(words, parts)
-        has_result = opcode in TYPED
-        variable = {*holes, 2} if has_result else set(holes)
-        fixed = itemgetter(*(position for position in range(len(words)) if position not in variable))
-        layout = _Layout(fixed, holes[0] if holes else 0, has_result)
-        key = self._key(words, layout)
-        operation = self._operations.get(key) or self._maker.make(words, parts, holes)
-        if unknown := template_of(operation).unknown:
-            body.unknown = body.unknown or unknown
-        else:
-            self._layouts[words[0]], self._operations[key] = layout, operation
+        form = form_of(words, parts, imports, self._decorations)
+        if form.unknown:
+            body.unknown = body.unknown or form.unknown
+            return self._maker.make(words, form)
+        self._forms[words[0]], key = form, self._key(words, form)
+        operation = self._operations[key] = self._operations.get(key) or self._maker.make(words, form)
         return operation
 
     def _special(self, opcode: int, words: Words, block: Block | None, body: Body) -> Instruction | None:

@@ -9,14 +9,14 @@ from warplog.ir.errors import IRError
 from warplog.ir.model import Block, Function, Instruction, Value, ValueDetail, ValueKind
 from warplog.ir.module import Module
 from warplog.ir.operations import Operation
-from warplog.ir.spirv.binary import instruction
+from warplog.ir.spirv.binary import FLOAT_FORMS, instruction
 from warplog.ir.spirv.declarations import Declarations
 from warplog.ir.spirv.grammar import OP
 from warplog.ir.spirv.semantics import core_meaning
 from warplog.ir.spirv.source import Body, Positions
 from warplog.ir.spirv.templates import BRANCH, JUMP, PHI, SWITCH, Template
 from warplog.ir.spirv.types import Declared, declared
-from warplog.ir.spirv.writer import FLOAT_FORMS, write
+from warplog.ir.spirv.writer import write
 from warplog.ir.types import Type, TypeKind
 
 _COMPARISONS = {
@@ -54,6 +54,8 @@ _LOGICAL["ne"] = _LOGICAL["xor"]
 class Builder:
     """New types and constants cost nothing until they are used: the writer declares those that it meets."""
 
+    # Kernels may leave their structure undeclared, but only these declarations make it known to a consumer.
+    declares_structure = True
     has_poison = False
 
     def __init__(self, declarations: Declarations, positions: Positions) -> None:
@@ -63,11 +65,6 @@ class Builder:
         self._fillers: dict[tuple[Type, ValueKind], Value] = {}
         self._numbers: dict[tuple[Type, str], Value] = {}
         self._vectors: dict[tuple[Type, int], Type] = {}
-
-    @property
-    def declares_structure(self) -> bool:
-        # Kernels may leave their structure undeclared, but only these declarations make it known to a consumer.
-        return True
 
     def boolean(self) -> Type:
         return self._declarations.types.find("TypeBool")
@@ -104,7 +101,7 @@ class Builder:
             choices = (self.number(type_, kind(each)) for each in (-1 if opcode[0] == "s" else 1, 0))
             return [self.select(first, *choices)]
         if opcode == "trunc" and type_.scalar.kind is TypeKind.BOOL:
-            lowest = self.binary("and", first, self.number(first.type, 1))
+            lowest = self._make("BitwiseAnd", first.type, [first, self.number(first.type, 1)])
             return [lowest, self._make("INotEqual", type_, [lowest.result, self.number(first.type, 0)])]
         name = {"icmp": _COMPARISONS, "fcmp": _FLOAT_COMPARISONS}.get(opcode, _ARITHMETIC)[predicate or opcode]
         own = self._shaped(self.integer(type_.scalar.bits), type_) if name in _UNSIGNED else type_
@@ -159,9 +156,6 @@ class Builder:
         operands = [selector, *(self.constant(selector.type, literal) for literal, _ in cases)]
         return Instruction(SWITCH, (), operands, [default, *(block for _, block in cases)])
 
-    def ret(self, value: Value | None) -> Instruction:
-        return self._make("ReturnValue", None, [value]) if value else self._make("Return", None, [])
-
     def unreachable(self) -> Instruction:
         return self._make("Unreachable", None, [])
 
@@ -172,10 +166,6 @@ class Builder:
     def compare(self, predicate: str, left: Value, right: Value) -> Instruction:
         names = _LOGICAL if left.type.kind is TypeKind.BOOL else _COMPARISONS
         return self._make(names[predicate], self.boolean(), [left, right])
-
-    def binary(self, opcode: str, left: Value, right: Value) -> Instruction:
-        names = _LOGICAL if left.type.scalar.kind is TypeKind.BOOL else _ARITHMETIC
-        return self._make(names[opcode], left.type, [left, right])
 
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Instruction:
         binary = self._declarations.binary

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from warplog.ir.model import Value, ValueKind
-from warplog.ir.spirv.annotations import Annotations, spell
+from warplog.ir.spirv.annotations import Annotations, Decoration, spell
 from warplog.ir.spirv.binary import Binary, join_number, signed, string_at
 from warplog.ir.spirv.grammar import (
     INSTRUCTIONS,
@@ -14,6 +15,7 @@ from warplog.ir.spirv.grammar import (
     REFERENCES,
     RESULT_AT,
     TYPED,
+    VARIABLES,
     Malformed,
     Words,
     enumerant,
@@ -24,7 +26,6 @@ from warplog.ir.spirv.marks import FIXED_BUILT_INS, is_volatile
 from warplog.ir.spirv.types import Declared, Types, declared, innermost
 from warplog.ir.types import Space, Type, TypeKind
 
-VARIABLES = frozenset({OP["Variable"], OP["UntypedVariableKHR"]})
 _FIRST_OPERAND_IS_THE_ONLY_ID = frozenset({OP["Name"], OP["MemberName"], OP["Decorate"], OP["MemberDecorate"]})
 _AFTER_ANNOTATIONS = TYPED | {
     opcode for name, opcode in OP.items() if name.startswith("Type") or name in ("Line", "NoLine")
@@ -77,6 +78,7 @@ class Declarations:
         self.group_size_constant: Words = ()
         self.annotations_end: int | None = None
         self._constants: dict[tuple[Type, int], Value] = {}
+        self._variables: dict[tuple[Type, tuple[Decoration, ...]], tuple[Type, Memory]] = {}
 
     def read(self, index: int, words: Words) -> None:
         opcode = words[0] & 0xFFFF
@@ -151,21 +153,28 @@ class Declarations:
         return self.types.find("TypeInt", bits, 0)
 
     def variable(self, number: int, type_: Type, kind: ValueKind) -> Value:
-        if type_.kind is not TypeKind.POINTER:
-            raise Malformed(f"the type of variable %{number} is not a pointer")
+        key = type_, self.annotations.decorations.get(number, ())
+        if key not in self._variables:
+            if type_.kind is not TypeKind.POINTER:
+                raise Malformed(f"the type of variable %{number} is not a pointer")
+            self._variables[key] = self._type_and_memory(type_, self.annotations.of(number))
+        type_, memory = self._variables[key]
+        made = self.value(number, type_, kind)
+        self.memory[made] = memory
+        return made
+
+    def _type_and_memory(self, type_: Type, marks: Mapping[str, str]) -> tuple[Type, Memory]:
         pointer = declared(type_)
         held = pointer.pointee or self.types.opaque
-        marks = self.annotations.of(number) if number in self.annotations.decorations else {}
+        block = declared(innermost(held)).words[1]
         volatile = declared(held).volatile or is_volatile(marks)
         may_be_writable = pointer.storage == "Uniform" and type_.space is Space.GLOBAL
-        if may_be_writable and "Block" in self.annotations.of(declared(innermost(held)).words[1]):
+        if may_be_writable and "Block" in self.annotations.of(block):
             type_ = self.types.read_only(type_)
-        members = self.annotations.of_members(declared(innermost(held)).words[1])
-        built_ins = [argument for *_, name, argument in (*members, *marks.items()) if name == "BuiltIn"]
+        every_mark = (*self.annotations.of_members(block), *marks.items())
+        built_ins = [argument for *_, name, argument in every_mark if name == "BuiltIn"]
         fixed = type_.space in (Space.CONSTANT, Space.INPUT) and FIXED_BUILT_INS.issuperset(built_ins)
-        made = self.value(number, type_, kind)
-        self.memory[made] = Memory(volatile, fixed and not volatile)
-        return made
+        return type_, Memory(volatile, fixed and not volatile)
 
     def find_volatile_storage(self) -> None:
         """Before any function is read, since a pointer can come from one that stands later."""

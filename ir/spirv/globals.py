@@ -5,34 +5,17 @@ import struct
 from warplog.ir.details import UNKNOWN_SIZE, Builtin
 from warplog.ir.model import Value, ValueDetail, ValueKind, Variable
 from warplog.ir.spirv.addresses import CHAINS, follow
-from warplog.ir.spirv.binary import join_number, signed
-from warplog.ir.spirv.declarations import VARIABLES, Declarations
-from warplog.ir.spirv.grammar import OP, TYPED, Words, mnemonic
+from warplog.ir.spirv.binary import FLOAT_FORMS, join_number, signed
+from warplog.ir.spirv.declarations import Declarations
+from warplog.ir.spirv.grammar import OP, TYPED, VARIABLES, Words, mnemonic
 from warplog.ir.spirv.site import Site
+from warplog.ir.spirv.threads import builtins_of
 from warplog.ir.spirv.types import declared, fixed_size, innermost
 from warplog.ir.types import Space, Type, TypeKind
 
 _MOST_ELEMENTS = 64
-_BUILT_INS = {
-    "LocalInvocationId": "thread_id",
-    "WorkgroupId": "group_id",
-    "GlobalInvocationId": "global_id",
-    "WorkgroupSize": "group_size",
-    "NumWorkgroups": "group_count",
-    "GlobalSize": "global_size",
-    "GlobalOffset": "global_offset",
-    "LocalInvocationIndex": "thread_index",
-    "GlobalLinearId": "global_index",
-    "SubgroupLocalInvocationId": "lane_id",
-    "SubgroupId": "wave_id",
-    "SubgroupSize": "wave_size",
-    "SubgroupMaxSize": "wave_size",
-    "NumSubgroups": "wave_count",
-    "WorkDim": "dimensions",
-}
 _IMAGES = frozenset({OP["TypeImage"], OP["TypeSampledImage"]})
 _POINTER_CASTS = frozenset({"Bitcast", "PtrCastToGeneric", "GenericCastToPtr"})
-_FLOAT_CODES = {16: "<e", 32: "<f", 64: "<d"}
 _BFLOAT16 = (16, 0)
 
 
@@ -66,9 +49,9 @@ def _real(type_: Type, words: Words) -> ValueDetail | None:
         return None
     if shape == _BFLOAT16:
         bits, shape = bits << 16, (32,)
-    if len(shape) > 1 or shape[0] not in _FLOAT_CODES:
+    if len(shape) > 1 or shape[0] not in FLOAT_FORMS:
         return None
-    return ValueDetail(real=struct.unpack(_FLOAT_CODES[shape[0]], bits.to_bytes(shape[0] // 8, "little"))[0])
+    return ValueDetail(real=struct.unpack(FLOAT_FORMS[shape[0]], bits.to_bytes(shape[0] // 8))[0])
 
 
 def _null(type_: Type) -> ValueDetail | None:
@@ -143,10 +126,7 @@ def _variable(declarations: Declarations, value: Value, words: Words) -> ValueDe
     space = Space.GLOBAL if is_image else value.type.space or Space.GENERIC
     variable = Variable(space, fixed_size(held) or UNKNOWN_SIZE, declarations.values.get(rest[0]) if rest else None)
     built_in = declarations.annotations.of(words[2]).get("BuiltIn", "")
-    # In OpenCL, the last subgroup reports how many lanes it has left.
-    is_partial = built_in == "SubgroupSize" and "Kernel" in declarations.capabilities
-    if not held or built_in not in _BUILT_INS or is_partial:
-        return ValueDetail(variable=variable)
-    size, dimensions = held.scalar.size, range(min(held.count or 1, 3))
-    builtins = tuple(Builtin(_BUILT_INS[built_in], each, each * size, size) for each in dimensions)
-    return ValueDetail(variable=variable, builtins=builtins)
+    # Only in OpenCL does the last subgroup report how many lanes it has left.
+    if built_in == "SubgroupSize" and "Kernel" not in declarations.capabilities:
+        built_in = "SubgroupMaxSize"
+    return ValueDetail(variable=variable, builtins=builtins_of(built_in, held) if held else ())

@@ -45,6 +45,7 @@ RESULT_AT = {
     opcode: entry.kinds.index("IdResult") + 1 for opcode, entry in INSTRUCTIONS.items() if "IdResult" in entry.kinds
 }
 EXT_INST = frozenset({OP["ExtInst"], OP["ExtInstWithForwardRefsKHR"]})
+VARIABLES = frozenset({OP["Variable"], OP["UntypedVariableKHR"]})
 REFERENCES = frozenset({"IdRef", "IdScope", "IdMemorySemantics"})
 UNKNOWN = "Unknown"
 """The kind of a word that the tables do not explain."""
@@ -90,10 +91,10 @@ def string_end(words: Words, start: int) -> int:
     raise Malformed(f"a string of {mnemonic(words[0] & 0xFFFF)} has no end")
 
 
-def fields(words: Words, imports: Mapping[int, str]) -> list[Field]:
+def fields(words: Words, imports: Mapping[int, str]) -> tuple[Field, ...]:
     """Split an instruction into operands. `imports` names the module's extended instruction sets by id."""
     if known := _fields_by_first_word.get(words[0]):
-        return list(known)
+        return known
     opcode = words[0] & 0xFFFF
     pending = list(reversed(_operand_kinds(words, imports)))
     found, position = [], 1
@@ -128,7 +129,7 @@ def fields(words: Words, imports: Mapping[int, str]) -> list[Field]:
         and _DECIDING.isdisjoint(next(zip(*found, strict=True), ()))
     ):
         _fields_by_first_word[words[0]] = tuple(found)
-    return found
+    return tuple(found)
 
 
 def _operand_kinds(words: Words, imports: Mapping[int, str]) -> tuple[str, ...]:

@@ -4,17 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
 
-from warplog.ir.model import LOCAL_KINDS, Entity, Function, Instruction, Value, ValueKind
+from warplog.ir.model import LOCAL_KINDS, Function, Instruction, Value, ValueKind
+from warplog.ir.module import Row
 from warplog.ir.spirv.annotations import spell
 from warplog.ir.spirv.declarations import Declarations
 from warplog.ir.spirv.grammar import TYPED, Words
 from warplog.ir.spirv.source_texts import source_files
 from warplog.ir.spirv.types import declared, innermost
 from warplog.ir.types import Space
-
-MAX_FACT = 2**31 - 1
-
-Row = tuple[Entity | int | str, ...]
 
 
 def take_notes(declarations: Declarations, functions: dict[int, Function], local: list[Value]) -> dict[str, list[Row]]:
@@ -33,7 +30,7 @@ def take_notes(declarations: Declarations, functions: dict[int, Function], local
             notes["storage_class"].append((type_, native.storage))
         if native.pointee:
             marks = annotations.of_members(declared(innermost(native.pointee)).words[1])
-            notes["member_decoration"] += [(type_, *mark) for mark in marks if mark[0] <= MAX_FACT]
+            notes["member_decoration"] += [(type_, *mark) for mark in marks]
     for number, function in functions.items():
         notes["entry_point"] += [(function, *each) for each in declarations.entry_points.get(number, ())]
         notes["spirv_hidden_read"] += _hidden_reads(declarations, function)

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from warplog.ir.spirv.accesses import SCOPES
 from warplog.ir.spirv.site import Site
+from warplog.ir.spirv.threads import SCOPES
 
 
 def _table(**names: str) -> dict[str, str]:

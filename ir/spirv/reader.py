@@ -14,11 +14,12 @@ from warplog.ir.spirv.builder import Builder
 from warplog.ir.spirv.declarations import Declarations
 from warplog.ir.spirv.globals import describe_globals
 from warplog.ir.spirv.grammar import OP, Malformed
-from warplog.ir.spirv.notes import MAX_FACT, take_notes
+from warplog.ir.spirv.notes import take_notes
 from warplog.ir.spirv.source import Body
 from warplog.ir.spirv.templates import OperationMaker
 from warplog.ir.spirv.types import DEFAULT_SUBGROUP_SIZE
 
+_MOST_THREADS = 2**31 - 1
 # The other stages run in no groups.
 _WITH_GROUPS = ("GLCompute", "Kernel", "Task", "Mesh")
 
@@ -118,7 +119,7 @@ def _function_names(declarations: Declarations, numbers: list[int]) -> dict[int,
 
 def _target(declarations: Declarations, number: int) -> Target:
     stated = declarations.modes.get(number, {}).get("SubgroupSize")
-    return Target("spirv", "", stated[0] if stated and 0 < stated[0] <= MAX_FACT else DEFAULT_SUBGROUP_SIZE)
+    return Target("spirv", "", stated[0] if stated and 0 < stated[0] <= _MOST_THREADS else DEFAULT_SUBGROUP_SIZE)
 
 
 def _read_group_size(function: Function, declarations: Declarations, number: int) -> None:
@@ -126,7 +127,7 @@ def _read_group_size(function: Function, declarations: Declarations, number: int
     modes = declarations.modes.get(number, {})
     ids = (function.is_kernel and declarations.group_size_constant[3:]) or modes.get("LocalSizeId", ())
     sizes = [declarations.numbers.get(each, 0) for each in ids] or modes.get("LocalSize", ())
-    if len(sizes) == 3 and 0 < prod(sizes) <= MAX_FACT:
+    if len(sizes) == 3 and 0 < prod(sizes) <= _MOST_THREADS:
         function.launch = Launch((sizes[0], sizes[1], sizes[2]))
         if any(declarations.values[each].literal is None for each in ids):
             function.properties["specializable_group_size"] = 1

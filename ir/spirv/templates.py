@@ -2,33 +2,19 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from operator import itemgetter
 from typing import cast
 
 from warplog.ir.details import NO_DETAIL, Detail
 from warplog.ir.model import Value
 from warplog.ir.operations import Effect, Operation, Trait
 from warplog.ir.spirv.addresses import follow
-from warplog.ir.spirv.annotations import Decoration, spell
-from warplog.ir.spirv.binary import signed, string_at
-from warplog.ir.spirv.declarations import VARIABLES, Declarations
+from warplog.ir.spirv.annotations import Decoration, spell_all
+from warplog.ir.spirv.binary import signed
+from warplog.ir.spirv.declarations import Declarations
 from warplog.ir.spirv.details import depends_on_operands, describe
-from warplog.ir.spirv.grammar import (
-    EXT_INST,
-    EXTENDED,
-    INSTRUCTIONS,
-    OP,
-    REFERENCES,
-    TYPED,
-    UNKNOWN,
-    Field,
-    Malformed,
-    Words,
-    enumerant,
-    mnemonic,
-)
-from warplog.ir.spirv.marks import from_decorations, is_ordered
-from warplog.ir.spirv.semantics import UNLISTED, Meaning, core_meaning, extended_meaning
+from warplog.ir.spirv.forms import NO_WORDS, TYPE_SLOT, Form
+from warplog.ir.spirv.grammar import OP, Malformed, Words
+from warplog.ir.spirv.semantics import Meaning, core_meaning
 from warplog.ir.spirv.site import Site
 from warplog.ir.spirv.types import declared, is_cooperative
 from warplog.ir.types import Type, TypeKind
@@ -38,7 +24,6 @@ _NARROWING = {"zext": "trunc", "sext": "trunc", "fpext": "fptrunc"}
 _DETAILED_FORMS = frozenset({"other", "call", "load", "store", "atomic", "fence", "getelementptr", "copy", "exit"})
 _PURE_OR_CONST = 0b1100
 _SUBPASS_DATA = 6
-_NO_WORDS = itemgetter(slice(0))
 
 
 @dataclass(slots=True)
@@ -56,25 +41,14 @@ class Template:
     decorations: tuple[Decoration, ...] = ()
     text: str = ""
     """For `%`, which formats faster than `str.format`."""
-    shown: Callable[[Words], object] = _NO_WORDS
+    shown: Callable[[Words], object] = NO_WORDS
     """Picks the ids that `text` takes."""
-    unknown: str | None = None
-    """What the tables lack, in which case the holes are guesses."""
     site: Site | None = None
     """Where the detail depends on more of the operands than the type of the first."""
 
 
 def template_of(operation: Operation) -> Template:
     return cast(Template, operation.native)
-
-
-def operand_positions(words: Words, parts: list[Field]) -> tuple[int, ...]:
-    """A callee, an instruction set and a variable's initializer belong to the operation instead."""
-    opcode = words[0] & 0xFFFF
-    positions = [start for kind, start, _ in parts if kind in REFERENCES]
-    if opcode in VARIABLES:
-        return ()
-    return tuple(positions[1:] if opcode in EXT_INST or opcode == OP["FunctionCall"] else positions)
 
 
 class OperationMaker:
@@ -85,26 +59,24 @@ class OperationMaker:
         self._by_operands: dict[Hashable, tuple[Operation, Type | None]] = {}
         self._by_detail: dict[tuple[Operation, Detail], Operation] = {}
 
-    def make(self, words: Words, parts: list[Field], holes: tuple[int, ...]) -> Operation:
-        """It depends on the literals, the result's decorations, and the type and memory of the first operand."""
-        opcode, values = words[0] & 0xFFFF, self._declarations.values
-        type_ = self._declarations.types[words[1]] if parts and parts[0].kind == "IdResultType" else None
-        decorations = self._declarations.annotations.decorations.get(words[2], ()) if type_ else ()
+    def make(self, words: Words, form: Form) -> Operation:
+        """Beside the form, it depends on the result's type, the callee, and the first operand's type and memory."""
+        values, holes, callee, unknown = self._declarations.values, form.holes, form.extended, form.unknown
+        type_ = self._declarations.types[words[1]] if form.is_typed else None
         first = values[words[holes[0]]] if holes else None
-        meaning, callee = self._meaning(words, parts, first)
-        unknown = None
-        if opcode not in INSTRUCTIONS:
-            unknown = f"unknown opcode {opcode}"
-        elif any(part.kind == UNKNOWN for part in parts):
-            unknown = (
-                f"unknown instruction {callee}" if opcode in EXT_INST else f"unknown operand of {mnemonic(opcode)}"
-            )
+        meaning = form.meaning
         if unknown:
-            meaning = UNLISTED
-            holes += tuple(start for kind, start, _ in parts if kind == UNKNOWN and words[start] in values)
+            holes += tuple(at for at in form.unexplained if words[at] in values)
+        elif form.mnemonic == "OpFunctionCall":
+            if words[3] not in self._callees:
+                raise Malformed(f"%{words[3]} is not defined as a function")
+            callee, control = self._callees[words[3]]
+            # Const promises more than Pure, but producers have confused the two.
+            if control & _PURE_OR_CONST:
+                meaning = meaning._replace(effects=meaning.effects - {Effect.WRITES})
+        else:
+            meaning = self._meaning(form, type_, first)
 
-        variable = set(holes)
-        fixed = tuple(words[at] for at in range(3 if type_ else 1, len(words)) if at not in variable)
         name, implied, subject, immediates = meaning.opcode, None, None, cast(Words, ())
         if name == "store":
             holes = (2, 1, *holes[2:])
@@ -114,7 +86,7 @@ class OperationMaker:
                 values[number]
         elif name == "getelementptr" and first:
             subject = declared(first.type).pointee
-            if "Ptr" not in mnemonic(opcode):
+            if "Ptr" not in form.mnemonic:
                 implied = (1, self._index(0))
         elif name == "shufflevector":
             immediates = tuple(max(signed(lane, 32), -1) for lane in words[5:])
@@ -129,29 +101,30 @@ class OperationMaker:
         elif name in _NARROWING and type_ and first and type_.scalar.bits < first.type.scalar.bits:
             name = _NARROWING[name]
 
-        marks = dict(map(spell, decorations))
-        meaning = meaning.plus(*from_decorations(name, marks))
+        marks = spell_all(form.decorations)
+        meaning = meaning.plus(*form.marks)
         if "SaturatedConversion" in marks:
             name = "other"
-        template = Template(words, type_, holes, implied, decorations, *self._text(words, parts, callee), unknown)
+        text = form.text.replace(TYPE_SLOT, type_.name.replace("%", "%%")) if type_ else form.text
+        template = Template(words, type_, holes, implied, form.decorations, text, form.shown)
         detail = NO_DETAIL
         is_plain = name not in _DETAILED_FORMS and not marks and not (type_ and declared(type_).share)
-        if not (is_plain or unknown or opcode == OP["FunctionCall"]):
+        if not (is_plain or unknown or form.mnemonic == "OpFunctionCall"):
             operands = [values[words[position]] for position in holes]
             if implied:
                 operands.insert(*implied)
-            literals = [(kind, words[start]) for kind, start, _ in parts if not kind.startswith("Id")]
-            site = Site(self._declarations, callee or mnemonic(opcode)[2:], operands, type_, literals, marks)
+            site = Site(self._declarations, callee or form.mnemonic[2:], operands, type_, form.literals, marks)
             if depends_on_operands(site):
                 template.site = site
             else:
                 detail = describe(site)
+        rest = tuple([words[at] for at in form.rest])
         return Operation(
             name,
-            mnemonic(opcode),
+            form.mnemonic,
             meaning.effects,
             meaning.traits,
-            None if unknown or name == "alloca" else (words[0], type_, fixed, decorations),
+            None if unknown or name == "alloca" else (words[0], type_, rest, form.decorations),
             callee,
             meaning.predicate,
             {"load": 0, "atomic": 0, "store": 1}.get(name),
@@ -178,33 +151,15 @@ class OperationMaker:
     def _index(self, literal: int) -> Value:
         return self._declarations.constant(self._declarations.integer(32), literal)
 
-    def _meaning(self, words: Words, parts: list[Field], first: Value | None) -> tuple[Meaning, str | None]:
-        opcode, declarations = words[0] & 0xFFFF, self._declarations
-        if opcode not in INSTRUCTIONS:
-            return UNLISTED, None
-        if opcode in EXT_INST:
-            set_name = declarations.imports[words[3]]
-            entry = EXTENDED.get(set_name, {}).get(words[4])
-            meaning = extended_meaning(set_name, entry and entry.name)
-            if Effect.READS in meaning.effects and declarations.volatile_storage:
-                meaning = meaning.plus(Effect.VOLATILE)
-            return meaning, f"{set_name}.{entry.name if entry else words[4]}"
-        name, _, group = INSTRUCTIONS[opcode]
-        literals = [(kind, enumerant(kind, words[start])) for kind, start, _ in parts if not kind.startswith("Id")]
-        meaning = core_meaning(name[2:], group, dict(literals).get("GroupOperation"))
-        if name == "OpFunctionCall":
-            if words[3] not in self._callees:
-                raise Malformed(f"%{words[3]} is not defined as a function")
-            callee, control = self._callees[words[3]]
-            # Const promises more than Pure, but producers have confused the two.
-            if control & _PURE_OR_CONST:
-                meaning = meaning._replace(effects=meaning.effects - {Effect.WRITES})
-            return meaning, callee
+    def _meaning(self, form: Form, type_: Type | None, first: Value | None) -> Meaning:
+        """With what the module's types and memory add."""
+        name, meaning, declarations = form.mnemonic, form.meaning, self._declarations
+        if form.extended:
+            may_be_volatile = declarations.volatile_storage and Effect.READS in meaning.effects
+            return meaning.plus(Effect.VOLATILE) if may_be_volatile else meaning
         # All the lanes of a subgroup work on a cooperative matrix together, even to add two.
-        if opcode in TYPED and opcode not in VARIABLES and is_cooperative(declarations.types[words[1]]):
+        if type_ and declared(type_).share and is_cooperative(type_) and meaning.opcode != "alloca":
             meaning = meaning.plus(Effect.CONVERGENT)
-        if is_ordered(literals):
-            meaning = meaning.plus(Effect.VOLATILE)
         if first and name in ("OpLoad", "OpStore"):
             held = declared(first.type).pointee
             memory = declarations.memory_behind(first)
@@ -224,28 +179,7 @@ class OperationMaker:
             # An input attachment is addressed relative to the fragment.
             if declared(first.type).words[3:4] == (_SUBPASS_DATA,):
                 meaning = meaning.plus(Trait.VARYING)
-        return meaning, None
-
-    def _text(self, words: Words, parts: list[Field], callee: str | None) -> tuple[str, Callable[[Words], object]]:
-        pieces, ids = [mnemonic(words[0] & 0xFFFF)], list[int]()
-        for kind, start, _ in parts:
-            if kind == "IdResult":
-                pieces.insert(0, "%%%d =")
-                ids.insert(0, 2)
-            elif kind in REFERENCES:
-                pieces.append("%%%d")
-                ids.append(start)
-            else:
-                if kind == "IdResultType":
-                    text = self._declarations.types[words[1]].name
-                elif kind == "LiteralString":
-                    text = f'"{string_at(words, start)}"'
-                elif kind == "LiteralExtInstInteger" and callee:
-                    text = callee.rpartition(".")[2]
-                else:
-                    text = enumerant(kind, words[start])
-                pieces.append(text.replace("%", "%%"))
-        return " ".join(pieces), itemgetter(*ids) if ids else _NO_WORDS
+        return meaning
 
 
 def _bare(name: str) -> Operation:

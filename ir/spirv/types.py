@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from math import prod
-from typing import cast
 
 from warplog.ir.spirv.annotations import Annotations
 from warplog.ir.spirv.binary import instruction
@@ -75,7 +74,7 @@ class Declared:
 
 
 def declared(type_: Type) -> Declared:
-    return cast(Declared, type_.native)
+    return type_.native  # type: ignore[return-value]
 
 
 def fixed_size(type_: Type | None) -> int | None:

@@ -8,9 +8,9 @@ from warplog.ir.errors import IRError
 from warplog.ir.model import LOCAL_KINDS, Block, Function, Instruction, Value, ValueKind
 from warplog.ir.module import Module
 from warplog.ir.spirv.annotations import DECORATE, Decoration
-from warplog.ir.spirv.binary import MAX_BOUND, instruction, split_number
+from warplog.ir.spirv.binary import FLOAT_FORMS, MAX_BOUND, instruction, split_number
 from warplog.ir.spirv.declarations import Declarations
-from warplog.ir.spirv.grammar import OP, RESULT_AT, Malformed, Words, number_of
+from warplog.ir.spirv.grammar import OP, RESULT_AT, VARIABLES, Malformed, Words, number_of
 from warplog.ir.spirv.placement import arrange
 from warplog.ir.spirv.source import Body, Label, Position, Positions
 from warplog.ir.spirv.templates import template_of
@@ -21,10 +21,9 @@ from warplog.ir.verifier import verify
 _DEBUG_NO_SCOPE, _DEBUG_NO_LINE = 24, 104
 _NON_UNIFORM = instruction(OP["Decorate"], 0, number_of("Decoration", "NonUniform"))
 # Lines may stand anywhere, but a debug record may not come between these and the start of their block.
-_LEADING = frozenset({OP["Label"], OP["Phi"], OP["Variable"], OP["UntypedVariableKHR"]})
+_LEADING = VARIABLES | {OP["Label"], OP["Phi"]}
 _CHOICES = frozenset({OP["BranchConditional"], OP["Switch"]})
 _FLOW = _CHOICES | {OP["Label"], OP["Branch"], OP["SelectionMerge"], OP["LoopMerge"]}
-FLOAT_FORMS = {16: ">e", 32: ">f", 64: ">d"}
 
 Row = tuple[Words, Instruction | None]
 """Words, and the instruction whose position in the source they have."""

@@ -2,50 +2,32 @@
 
 from functools import partial
 
-from warplog.ir.details import Builtin, Detail, Step
+from warplog.ir.details import Detail, Step
 from warplog.ir.llvm.callees.site import Known, Site, Table, builtin_by_argument, fences, same_names
-from warplog.ir.types import Space, Type
+from warplog.ir.spirv.threads import BUILT_INS, SCOPES, fences_of
+from warplog.ir.types import Space
 
-_BUILTINS = {
-    **{"LocalInvocationId": "thread_id", "WorkgroupId": "group_id", "GlobalInvocationId": "global_id"},
-    **{"WorkgroupSize": "group_size", "NumWorkgroups": "group_count", "GlobalSize": "global_size"},
-    **{"GlobalOffset": "global_offset", "LocalInvocationIndex": "thread_index", "GlobalLinearId": "global_index"},
-    **{"SubgroupLocalInvocationId": "lane_id", "SubgroupId": "wave_id", "SubgroupMaxSize": "wave_size"},
-    **{"NumSubgroups": "wave_count", "WorkDim": "dimensions"},
-}
 _INTRINSIC_BUILTINS = {
     **{r"thread\.id\.in\.group": "thread_id", r"thread\.id": "global_id", r"group\.id": "group_id"},
     **{r"workgroup\.size": "group_size", r"num\.workgroups": "group_count", r"global\.size": "global_size"},
     **{r"global\.offset": "global_offset", r"flattened\.thread\.id\.in\.group": "thread_index"},
     **{r"subgroup\.local\.invocation\.id": "lane_id", r"subgroup\.id": "wave_id", r"num\.subgroups": "wave_count"},
 }
-_SCOPES = dict(enumerate(("system", "device", "group", "wave", "thread")))
-# The bits of a memory semantics operand: uniform, cross-workgroup and image memory are all global.
-_SPACES = {Space.SHARED: 0x100, Space.GLOBAL: 0x40 | 0x200 | 0x800}
 
 
 def _fences(site: Site) -> Detail:
-    scope, semantics = site.literal(-2), site.literal(-1) or 0
-    spaces = (space for space, bits in _SPACES.items() if semantics & bits)
-    return Detail(fences=fences("thread" if scope is None else _SCOPES.get(scope, "thread"), spaces))
+    return Detail(fences=fences_of(site.literal(-2), site.literal(-1)))
 
 
 def _barrier(site: Site) -> Detail:
-    return _fences(site)._replace(barrier="group" if site.literal(0) == 2 else "wave")
+    return _fences(site)._replace(barrier=SCOPES.get(site.literal(0)))
 
 
 def find(name: str) -> Known | None:
     """`name` is what follows `__spirv_`."""
-    if builtin := _BUILTINS.get(name.removeprefix("BuiltIn")):
+    if builtin := BUILT_INS.get(name.removeprefix("BuiltIn")):
         return Known("builtin", partial(builtin_by_argument, builtin))
     return {"ControlBarrier": Known("barrier", _barrier), "MemoryBarrier": Known("fence", _fences)}.get(name)
-
-
-def builtins_in(variable: str, held: Type) -> tuple[Builtin, ...]:
-    if not (name := _BUILTINS.get(variable.removeprefix("@__spirv_BuiltIn"))):
-        return ()
-    size = held.scalar.size
-    return tuple(Builtin(name, at, at * size, size) for at in range(min(max(held.count, 1), 3)))
 
 
 TABLE = Table(

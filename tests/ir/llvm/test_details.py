@@ -236,11 +236,13 @@ def test_the_names_of_sycl_and_of_the_spirv_back_end():
     run = kernel(
         """%a = load i64, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @__spirv_BuiltInWorkgroupId, i64 8)
         %b = call i32 @llvm.spv.thread.id.in.group.i32(i32 2)
-        call void @_Z22__spirv_ControlBarrieriii(i32 2, i32 2, i32 272)""",
+        call void @_Z22__spirv_ControlBarrieriii(i32 2, i32 2, i32 272)
+        call void @_Z22__spirv_ControlBarrieriii(i32 1, i32 1, i32 256)""",
         head + "\ndeclare i32 @llvm.spv.thread.id.in.group.i32(i32)",
     )
     assert rows(run, "builtin") == {("%a", "group_id", 1), ("%b", "thread_id", 2)}
-    assert rows(run, "barrier") == {("%e:2", "group")} and rows(run, "fence") == {("%e:2", "group", "shared")}
+    assert rows(run, "barrier") == {("%e:2", "group"), ("%e:3", "device")}
+    assert rows(run, "fence") == {("%e:2", "group", "shared")}
 
 
 def test_flops_count_elements_and_terms():

@@ -74,7 +74,7 @@ def test_new_types_and_constants_are_declared_only_when_used():
     clean = dialect.write(module)
     long, short = dialect.integer(64), dialect.integer(16)
     additions = [
-        dialect.binary("add", dialect.constant(long, -2), dialect.undefined(long)),
+        *dialect.compute("add", long, [dialect.constant(long, -2), dialect.undefined(long)]),
         dialect.compare("ult", dialect.constant(short, -1), dialect.zero(short)),
         *dialect.shuffle(vector, dialect.zero(vector.type), [5, -1]),
     ]

@@ -38,7 +38,7 @@ class Body:
     def __init__(
         self, definition: Definition, shared: Globals, program: Program, templates: dict[Statement, Template]
     ) -> None:
-        self._definition, self._program = definition, program
+        self._definition, self._program, self._shared_templates = definition, program, templates
         self._out = Emitter(shared)
         self._in_memory = shared.in_memory
         self._held: dict[Variable, Register] = {}
@@ -47,12 +47,13 @@ class Body:
         self._last_label, self._is_open = "entry", True
         self._stretches = [self._out.stretch]
         self.arguments = [self._argument(each) for each in definition.parameters]
+        own: dict[Statement, Template] = {}
         for item in definition.body:
             if type(item) is Repeat:
                 if not self._is_open:
                     self._start(Stretch(Block("")))
-                if (template := templates.get(item.pattern)) is None:
-                    template = templates[item.pattern] = self._template(item)
+                if (template := own.get(item.pattern)) is None:
+                    template = own[item.pattern] = templates.get(item.pattern) or self._template(item)
                 fill(self._out.stretch, template, item)
             elif isinstance(item, Statement):
                 self._statement(item, item.location)
@@ -104,6 +105,9 @@ class Body:
         stretch, self._out.stretch = self._out.stretch, Stretch(Block(""))
         self._statement(repeat.pattern, repeat.location)
         template, self._out.stretch = template_of(self._out.stretch, repeat.pattern.slots), stretch
+        # Each function has its own `alloca`, even for a local variable of the module.
+        if self._out.addresses.keys().isdisjoint(repeat.pattern.slots):
+            self._shared_templates[repeat.pattern] = template
         return template
 
     def _statement(self, statement: Statement, location: Location | None) -> None:

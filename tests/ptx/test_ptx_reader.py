@@ -91,6 +91,13 @@ def test_a_register_that_is_written_twice_gets_suffixes_and_a_guard_keeps_the_ol
     ]
 
 
+def test_each_kernel_has_its_own_copy_of_a_local_variable_of_the_module():
+    entries = "".join(f".entry {name}() {{ st.local.u32 [spare], 1; ret; }}" for name in "ab")
+    for function in functions(f"{HEADER}.local .u32 spare;{entries}").values():
+        allocation, store, _ = function.instructions()
+        assert store.operands[1] is allocation.result
+
+
 def test_a_scope_hides_registers_and_labels():
     inner = "{ .reg .b32 %r1; .reg .pred p; L: mov.u32 %r1, 2; setp.eq.s32 p, %r1, 0; @p bra L; }"
     function = functions(kernel(f"mov.u32 %r1, 1; {inner} {inner} add.s32 %r2, %r1, 0;"))["k"]

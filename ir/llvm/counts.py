@@ -12,6 +12,8 @@ from warplog.ir.llvm.tokens import unquote
 
 # As `remat.frequency` has it.
 TRIPS = 8
+# Deeper loops count no more often, so that the sums fit 64 bits.
+MAX_DEPTH = 12
 # Shared memory and the scalar cache answer about so many times sooner than other memory.
 NEARNESS = 8
 _SASS_BYTES = 16
@@ -169,7 +171,7 @@ def _instructions(body: str) -> Iterator[tuple[int, str, str]]:
     """How often each counts, its name and its operands."""
     start, *pieces = _BLOCK.split(body.partition("-- End function")[0])
     for comment, code in zip(["", *pieces[::2]], [start, *pieces[1::2]], strict=True):
-        weight = TRIPS ** int(depth[1]) if (depth := _DEPTH.search(comment)) else 1
+        weight = TRIPS ** min(int(depth[1]), MAX_DEPTH) if (depth := _DEPTH.search(comment)) else 1
         for name, operands in _INSTRUCTION.findall(code):
             yield weight, name, operands
 

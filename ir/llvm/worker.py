@@ -1,6 +1,5 @@
 """Runs functions in a child process, because a fatal error inside LLVM ends the process that it happens in."""
 
-import atexit
 import os
 import pickle
 import signal
@@ -8,8 +7,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+import weakref
 from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from typing import IO, TypeVar, TypeVarTuple
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
@@ -27,7 +27,8 @@ class Worker:
             [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.log
         )
         self.has_greeted = False
-        atexit.register(self.stop)
+        self.stop = weakref.finalize(self, _end, self.process, self.log, self.owner)
+        """Also runs when its thread or the program ends."""
 
     def ask(self, request: object) -> tuple[bool, object]:
         assert self.process.stdin and self.process.stdout
@@ -52,15 +53,15 @@ class Worker:
             raise
         return answer
 
-    def stop(self) -> None:
-        atexit.unregister(self.stop)
-        if self.owner == os.getpid():
-            self.process.kill()
-            self.process.communicate()
-            self.log.close()
-
     def is_usable(self) -> bool:
-        return self.owner == os.getpid() and not self.log.closed and self.process.poll() is None
+        return self.owner == os.getpid() and self.stop.alive and self.process.poll() is None
+
+
+def _end(process: subprocess.Popen[bytes], log: IO[bytes], owner: int) -> None:
+    if owner == os.getpid():
+        process.kill()
+        process.communicate()
+        log.close()
 
 
 _current = threading.local()

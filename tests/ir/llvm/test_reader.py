@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import llvmlite.binding as llvm
@@ -160,6 +161,13 @@ def test_a_fatal_error_costs_only_the_worker():
     with pytest.raises(LLVMError, match="LLVM crashed"):
         run_isolated(os.abort)
     assert parse(ADD).functions[0].name == "f"
+
+
+def test_a_worker_ends_with_its_thread():
+    with ThreadPoolExecutor(1) as pool:
+        child = pool.submit(run_isolated, os.getpid).result()
+    with pytest.raises(ProcessLookupError):
+        os.kill(child, 0)
 
 
 def test_a_broken_llvmlite_is_not_blamed_on_the_input(tmp_path, monkeypatch):

@@ -65,7 +65,7 @@ def _blank_names(text: str, function: Function, parser: ShapeParser) -> tuple[li
 
     Only the grammar can tell a type from a value of the same name.
     """
-    is_plain = '"' not in text and "blockaddress" not in text
+    is_plain = '%"' not in text and "%" not in "".join(text.split('"')[1::2]) and "blockaddress" not in text
     parts = (_PLAIN_LOCAL if is_plain else _LOCAL_OR_STRING).split(text)
     names, named_types = parts[1::2], parser.outline.types.named
     types = named_types.keys() & names if named_types else set()

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from warplog.ir.llvm.tokens import unquote
@@ -18,15 +18,12 @@ class SourceFile(NamedTuple):
     name: str
     directory: str
     checksum: str
-
-    @property
-    def path(self) -> str:
-        return posixpath.normpath(posixpath.join(self.directory, self.name))
+    path: str
 
 
 @cache
 def _pattern(key: str) -> re.Pattern[str]:
-    return re.compile(rf'(?:[^"]|"[^"]*")*?[( ]{key}: ("[^"]*"|!?\w+)')
+    return re.compile(rf'[^"]*?(?:"[^"]*"[^"]*?)*?[( ]{key}: ("[^"]*"|!?\w+)')
 
 
 class DebugInfo:
@@ -34,6 +31,8 @@ class DebugInfo:
         self._metadata = metadata
         self._locations: dict[str, Location | None] = {}
         self._scopes: dict[str, SourceFile] = {}
+        self._links: dict[str, tuple[SourceFile, str]] = {}
+        """The file of each location, and the one at which it was inlined."""
         self.files: dict[str, SourceFile] = {}
         """By the name that a location gives them. That is the whole path where a name alone is taken."""
 
@@ -53,22 +52,30 @@ class DebugInfo:
 
     def _frames(self, node: str) -> Iterator[tuple[str, SourceFile]]:
         for _ in range(MAX_INLINING_DEPTH):
-            if (scope := self.field(node, "scope")) not in self._scopes:
-                file = self.field(scope, "file")
-                kind, checksum = self.field(file, "checksumkind").removeprefix("CSK_"), self.field(file, "checksum")
-                name, directory = self.field(file, "filename"), self.field(file, "directory")
-                self._scopes[scope] = SourceFile(name, directory, checksum and f"{kind.lower()}:{checksum}")
-            yield node, self._scopes[scope]
-            if not (node := self.field(node, "inlinedAt")):
+            if node not in self._links:
+                self._links[node] = self._file_of(self.field(node, "scope")), self.field(node, "inlinedAt")
+            file, caller = self._links[node]
+            yield node, file
+            if not (node := caller):
                 return
+
+    def _file_of(self, scope: str) -> SourceFile:
+        if scope not in self._scopes:
+            file = self.field(scope, "file")
+            kind, checksum = self.field(file, "checksumkind").removeprefix("CSK_"), self.field(file, "checksum")
+            name, directory = self.field(file, "filename"), self.field(file, "directory")
+            path = posixpath.normpath(posixpath.join(directory, name))
+            self._scopes[scope] = SourceFile(name, directory, checksum and f"{kind.lower()}:{checksum}", path)
+        return self._scopes[scope]
 
     def _name_of(self, file: SourceFile) -> str:
         name = file.name if self.files.get(file.name, file).path == file.path else file.path
-        if not self.files.get(name, file._replace(checksum="")).checksum:
+        if name not in self.files or not self.files[name].checksum:
             self.files[name] = file
         return name
 
 
+@lru_cache(maxsize=1024)
 def is_under(path: str, folder: str) -> bool:
     inside = path.removeprefix(folder and f"{folder.rstrip('/')}/")
     is_below = inside != path if folder else not path.startswith(("/", "../"))

@@ -25,6 +25,10 @@ define void @set({P} %place, i32 %x) {{
   store i32 %x, {P} %place
   ret void
 }}
+define void @update() {{
+  %write = atomicrmw add {S} @tile, i32 1 monotonic
+  ret void
+}}
 define void @sync() {{
   {SYNC}
   ret void
@@ -157,6 +161,10 @@ def looped(body):
     return f"br label %l\nl:\n{body}\nbr i1 %same, label %l, label %e\ne:"
 
 
+def halves(between):
+    return f"call void @llvm.amdgcn.s.barrier.signal(i32 -1)\n{between}\ncall void @llvm.amdgcn.s.barrier.wait(i16 -1)"
+
+
 def fenced(space):
     scope = f'!{{!"amdgpu-synchronize-as", !"{space}"}}'
     return f'fence syncscope("workgroup") release, !mmra {scope}\n{SYNC}'
@@ -171,6 +179,9 @@ def fenced(space):
         (f"{WRITE}\n{fenced('local')}\n{READ}", False),
         (f"{WRITE}\n{fenced('global')}\n{READ}", True),
         (guarded("%some", WRITE, f"{READ}\nbr label %after"), True),
+        (f"{WRITE}\n{halves('')}\n{READ}", False),
+        (f"{halves(WRITE)}\n{READ}", True),
+        (f"{halves('call void @update()')}\n{READ}", True),
         (looped(f"{WRITE}\n{SYNC}\n{READ}"), True),
         (looped(f"{WRITE}\n{SYNC}\n{READ}\n{SYNC}"), False),
         (f"call void @sync()\n{WRITE}\ncall void @sync()\n{READ}\ncall void @sync()", False),

@@ -16,6 +16,7 @@ declare i32 @llvm.amdgcn.readfirstlane.i32(i32)
 declare i32 @llvm.amdgcn.ds.bpermute(i32, i32)
 declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1), i16, i64, i32)
 declare i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8), i32, i32, i32)
+declare i32 @_Z5clampjjj(i32, i32, i32)
 declare void @llvm.assume(i1)
 declare void @llvm.memcpy.p5.p5.i32(ptr addrspace(5), ptr addrspace(5), i32, i1)
 declare void @unknown(ptr addrspace(5))
@@ -81,6 +82,8 @@ RANGES = {
     "frozen poison": ("%s = add nsw i32 %x, 2147483640; %r = freeze i32 %s", None),
     "a product past 64 bits": ("%s = zext i32 %n to i64; %t = mul i64 %s, %s; %r = add i64 %t, 1", None),
     "a swizzle": ("%s = lshr i32 %x, 3; %t = and i32 %x, 7; %r = xor i32 %s, %t", (0, 7)),
+    "a clamp that raises": ("%r = call i32 @_Z5clampjjj(i32 %x, i32 100, i32 200)", (0, 200)),
+    "a clamp from zero": ("%r = call i32 @_Z5clampjjj(i32 %x, i32 0, i32 200)", (0, 63)),
     "a branch": (branch("ult i32 %n, 10", "%r = add i32 %n, 1"), (1, 10)),
     "after the branch": (branch("ult i32 %n, 10", "") + "; %r = add i32 %n, 1", None),
     "a cast before the branch": ("%s = zext i32 %x to i64; " + branch("ult i32 %x, 8", "%r = add i64 %s, 1"), (1, 8)),

@@ -40,9 +40,13 @@ def owners():
 
 def test_a_relation_has_all_its_rules_where_it_is_declared():
     """Or, in a component, where another that extends or holds it is."""
+    components = {name: path for path in PATHS for name in re.findall(r"\.comp (\w+)", code_of(path))}
+    kinds = {(path, name): kind for path in PATHS for name, kind in re.findall(r"\.init (\w+) = (\w+)", code_of(path))}
     homes = defaultdict(set)
     for name, relation in shipped().definitions.items():
-        homes[name.rpartition(".")[0] or name] |= {owners()[name], file_of(relation)}
+        instance = name.rpartition(".")[0] or name
+        kind = kinds.get((owners()[name], instance.rpartition(".")[2]))
+        homes[instance] |= {owners()[name], file_of(relation), components.get(kind)}
     for name, relation in shipped().definitions.items():
         around = [name.rsplit(".", depth)[0] for depth in range(1, name.count(".") + 1)] or [name]
         assert {file_of(rule) for rule in relation.rules} <= set().union(*(homes[each] for each in around)), name
@@ -74,9 +78,10 @@ def test_a_file_opens_with_what_it_computes_and_what_it_leaves_out(path):
 
 @each_file
 def test_only_the_files_of_a_format_name_it(path):
-    if path.parent.name not in ("formats", "schema"):
-        assert not re.search(r"\b(module_format|mnemonic)\(|\"llvm\.|\"Op[A-Z]", code_of(path))
-        assert not re.search(r'\boperation\([^,]*, [^,]*, "', code_of(path))
+    if path.parent.name != "formats":
+        code = re.sub(r"(?m)^(\.decl|mnemonic\().*\n(    .*\n)*", "", code_of(path))
+        assert not re.search(r"\b(module_format|mnemonic)\(|\"llvm\.|\"Op[A-Z]", code)
+        assert not re.search(r'\boperation\([^,]*, [^,]*, "', code)
 
 
 def test_the_shipped_rules_give_no_warning():

@@ -1,7 +1,7 @@
 """Asks z3 whether some conditions can all hold. The budget is in z3's own steps, so that answers repeat."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 import z3
 
@@ -17,17 +17,15 @@ class Solver:
     """Earlier questions change the search for later ones, so each function that is checked gets a solver of its own."""
 
     def __init__(self) -> None:
-        self.context = z3.Context()
+        self._context = z3.Context()
         self.spent = 0
 
-    def solve(self, conditions: str | Iterable[Any], steps: int, theory: Literal["bits", "integers"]) -> Answer:
-        """`conditions` are a script in SMT-LIB, or z3's terms in `context`."""
-        solver = z3.SolverFor("QF_UFBV", ctx=self.context) if theory == "bits" else z3.SimpleSolver(ctx=self.context)
+    def solve(self, script: str, steps: int, theory: Literal["bits", "integers"]) -> Answer:
+        """`script` is in SMT-LIB."""
+        context = self._context
+        solver = z3.SolverFor("QF_UFBV", ctx=context) if theory == "bits" else z3.SimpleSolver(ctx=context)
         solver.set("rlimit", steps)
-        if isinstance(conditions, str):
-            solver.from_string(conditions)
-        else:
-            solver.add(*conditions)
+        solver.from_string(script)
         verdict = solver.check()
         self.spent = dict(list(solver.statistics())).get("rlimit count", self.spent)
         if verdict != z3.sat:

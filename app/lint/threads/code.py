@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,27 +21,30 @@ class Rows:
         table = table.select([key, *(each for each in range(table.num_columns) if each != key)])
         table = table.sort_by([(name, "ascending") for name in table.column_names])
         self._keys, *self._columns = (np.asarray(column).tolist() for column in table.columns)
+        seconds = self._columns[0] if self._columns else self._keys
+        self._firsts = dict(zip(reversed(self._keys), reversed(seconds), strict=True))
+        self.one: Callable[..., Any] = self._firsts.get
+        """The second column of a key's first row, or else a default."""
 
     def __getitem__(self, key: int) -> list[tuple[Any, ...]]:
-        first = bisect_left(self._keys, key)
-        rows = slice(first, bisect_right(self._keys, key, first))
+        if key not in self._firsts:
+            return []
+        rows = self._span(key)
         return list(zip(*[column[rows] for column in self._columns], strict=True))
 
     def __contains__(self, key: int) -> bool:
-        first = bisect_left(self._keys, key)
-        return first < len(self._keys) and self._keys[first] == key
+        return key in self._firsts
 
     def __iter__(self) -> Iterator[int]:
-        return iter(dict.fromkeys(self._keys))
+        return reversed(self._firsts)
 
     def each(self, key: int) -> list[Any]:
         """The second column."""
-        first = bisect_left(self._keys, key)
-        return list(self._columns[0][first : bisect_right(self._keys, key, first)])
+        return list(self._columns[0][self._span(key)]) if key in self._firsts else []
 
-    def one(self, key: int, default: Any = None) -> Any:
+    def _span(self, key: int) -> slice:
         first = bisect_left(self._keys, key)
-        return self._columns[0][first] if first < len(self._keys) and self._keys[first] == key else default
+        return slice(first, bisect_right(self._keys, key, first))
 
 
 class Block(NamedTuple):
@@ -52,19 +55,15 @@ class Block(NamedTuple):
     opcode: str
 
 
-class Code:
+class Code(dict[str, Rows]):
     def __init__(self, tables: Mapping[str, pa.Table]) -> None:
-        self._tables = tables
-        self._rows: dict[tuple[str, int], Rows] = {}
+        self.by = cache(lambda relation, column: Rows(tables[relation], column))
+        self.loops_around = cache(self._loops_around)
         self._doomed: dict[int, bool] = {}
 
-    def __getitem__(self, relation: str) -> Rows:
-        return self.by(relation, 0)
-
-    def by(self, relation: str, column: int) -> Rows:
-        if (relation, column) not in self._rows:
-            self._rows[relation, column] = Rows(self._tables[relation], column)
-        return self._rows[relation, column]
+    def __missing__(self, relation: str) -> Rows:
+        self[relation] = self.by(relation, 0)
+        return self[relation]
 
     @cached_property
     def blocks(self) -> dict[int, Block]:
@@ -85,7 +84,7 @@ class Code:
         parent: int = self["natural_loop_parent"].one(header, NO_LOOP)
         return parent
 
-    def loops_around(self, block: int) -> list[int]:
+    def _loops_around(self, block: int) -> list[int]:
         """From the innermost outwards, and last `NO_LOOP`."""
         found = [self.blocks[block].loop]
         while found[-1] != NO_LOOP:

@@ -51,6 +51,15 @@ class Inquiry:
     def ask(self, pair: Pair, condition: Term, steps: int = QUESTION_STEPS) -> Answer:
         return self.prover.ask(pair.completed(condition), steps)
 
+    def holds_at_once(self, pair: Pair, condition: Term) -> bool:
+        """Whether it holds for the first two threads or groups, with large arguments. That spares starting z3."""
+        t, whole, second = self.t, pair.completed(condition), pair.second
+        numbers = dict.fromkeys(self.launch.size + self.launch.count, 2) | unrelated(self.trace.arguments)
+        numbers |= dict.fromkeys(second.place if pair.same_group else second.group, 1)
+        symbols = t.symbols_in(whole.symbols)
+        known = {each: t.constant(min(max(numbers.get(each, 0), each.low), each.high)) for each in symbols}
+        return t.replaced(whole, known) is t.true
+
     @cached_property
     def implied(self) -> Sizes:
         return sizes_of(self.trace, self.groups, self.open_arguments)

@@ -64,9 +64,11 @@ class _Side:
             stored = thread.close(thread.trace.words.unsigned(word), self._trips) if word else None
             cases.setdefault((guard, stored), set()).add(index)
         values = {stored for _, stored in cases}
-        value = (
-            values.pop() if len(values) == 1 else None if None in values else t.symbol(("stored", self._name), 0, 2**64)
-        )
+        if len(values) == 1 or None in values:
+            value = None if None in values else values.pop()
+        else:
+            most = max(2**64, *(each.high for each in values if each))
+            value = t.symbol(("stored", self._name, most), 0, most)
         ways = [
             t.all([guard, self._among(indices), t.eq(value, stored) if value and stored else t.true])
             for (guard, stored), indices in cases.items()
@@ -98,7 +100,8 @@ def meeting(pair: Pair, object_: int, a: Family, b: Family, is_refined: bool) ->
         is_same_place = t.all([t.eq(x.start, y.start), t.eq(x.size, y.size)])
     if overlap is t.false or pair.are_apart is t.false:
         return t.false
-    is_refined_write = is_refined and a.first.is_write and b.first.is_write
+    # What is stored takes long to translate, and matters only where the places can be the same.
+    is_refined_write = a.first.is_write and b.first.is_write and is_same_place is not t.false
     (first, ours), (second, theirs) = (
         side.happens(is_refined and (is_refined_write or not family.first.is_write))
         for side, family in ((x, a), (y, b))

@@ -1,7 +1,7 @@
 """Asks whether a condition can hold, within a kernel's budget of steps."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations, islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,6 +35,7 @@ class Prover:
     def __init__(self, terms: Terms) -> None:
         self._terms, self._spent = terms, 0
         self._answers = {terms.false: Answer(False, {}), terms.true: Answer(True, {})}
+        self._order = cache(partial(_order, terms))
 
     @cached_property
     def _solver(self) -> "Solver":
@@ -86,13 +87,15 @@ class Prover:
         return [*found, *islice(self._orders(by_factor), _MAX_LEMMAS)]
 
     def _orders(self, by_factor: Mapping[Term, Mapping[Term, Term]]) -> Iterator[Term]:
-        """Two multiples of one factor are equal, or at least that factor apart."""
-        t = self._terms
         for factor, products in sorted(by_factor.items(), key=lambda item: -len(item[1])):
-            for (a, x), (b, y) in combinations(products.items(), 2):
-                cases = [t.implies(t.any([t.eq(a, b), t.eq(factor, t.zero)]), t.eq(x, y))]
-                for less, more, gap in (a, b, t.sub(y, x)), (b, a, t.sub(x, y)):
-                    cases.append(t.implies(t.all([t.lt(less, more), t.le(t.zero, factor)]), t.le(factor, gap)))
-                    cases.append(t.implies(t.all([t.lt(less, more), t.le(factor, t.zero)]), t.le(gap, factor)))
-                    cases.append(t.implies(t.eq(t.add(less, 1), more), t.eq(gap, factor)))
-                yield t.all(cases)
+            yield from (self._order(factor, *first, *second) for first, second in combinations(products.items(), 2))
+
+
+def _order(t: Terms, factor: Term, a: Term, x: Term, b: Term, y: Term) -> Term:
+    """`x` and `y`, which are `a` and `b` times `factor`, are equal or at least that factor apart."""
+    cases = [t.implies(t.any([t.eq(a, b), t.eq(factor, t.zero)]), t.eq(x, y))]
+    for less, more, gap in (a, b, t.sub(y, x)), (b, a, t.sub(x, y)):
+        cases.append(t.implies(t.all([t.lt(less, more), t.le(t.zero, factor)]), t.le(factor, gap)))
+        cases.append(t.implies(t.all([t.lt(less, more), t.le(factor, t.zero)]), t.le(gap, factor)))
+        cases.append(t.implies(t.eq(t.add(less, 1), more), t.eq(gap, factor)))
+    return t.all(cases)

@@ -120,19 +120,27 @@ class Races:
             is_reported = all(each.instruction in self.findings for each in a.members)
             if obstacle or is_reported or self._failures >= _MAX_FAILED_REPLAYS:
                 return
+        elif (holds := self._may_meet(proof, object_, a, b, ordering)) is False:
+            return
         else:
-            # What holds of addresses from memory is proved soon or never.
-            is_opaque = any(each.base is None or each.base.trust for each in (a, b))
-            steps, ask = QUESTION_STEPS // (5 if is_opaque else 1), self._inquiry.ask
-            if (holds := ask(proof, self._question(proof, object_, a, b, ordering, False), steps).holds) is False:
-                return
-            refined = self._question(proof, object_, a, b, ordering, True)
-            if refined is self._t.false or (holds and (holds := ask(proof, refined, steps).holds) is False):
-                return
             self._inquiry.prover.renew(SEARCH_STEPS)
         reason = obstacle or self._search(object_, accesses, a, b, proof.same_group, ordering)
         if not is_settled:
             self.unknown[BUDGET if holds is None and not obstacle else reason] = a.first.instruction
+
+    def _may_meet(self, proof: Pair, object_: int, a: Family, b: Family, ordering: Ordering | None) -> bool | None:
+        """None if the budget runs out."""
+        inquiry, is_unplaced = self._inquiry, a.base is None or b.base is None
+        # What holds of addresses from memory is proved soon or never.
+        steps = QUESTION_STEPS // (5 if any(each.base is None or each.base.trust for each in (a, b)) else 1)
+
+        def ask(question: Term) -> bool | None:
+            return (is_unplaced and inquiry.holds_at_once(proof, question)) or inquiry.ask(proof, question, steps).holds
+
+        if (holds := ask(self._question(proof, object_, a, b, ordering, False))) is False:
+            return False
+        refined = self._question(proof, object_, a, b, ordering, True)
+        return refined is not self._t.false and holds and ask(refined)
 
     def _obstacle(self, family: Family) -> str | None:
         """Why there can be no witness."""

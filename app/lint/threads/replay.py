@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from math import prod
+from operator import mul
 from typing import NamedTuple
 from zlib import crc32
 
@@ -171,7 +172,7 @@ class Replay:
         return holds, worst
 
     def value(self, term: Term) -> Value:
-        if term.low == term.high:
+        if term.is_constant:
             return term.low, EXACT
         known = self._known if term.symbols & self._changing else self._fixed
         if (found := known.get(term)) is None:
@@ -189,11 +190,15 @@ class Replay:
             chosen, doubt = self.value(term.parts[0])
             number, trust = self.value(term.parts[1 if chosen else 2])
             return number, max(doubt, trust)
-        values = [self.value(part) for part in term.parts]
-        numbers, trust = [number for number, _ in values], max([each for _, each in values], default=EXACT)
+        numbers, trust = [], EXACT
+        for part in term.parts:
+            number, doubt = self.value(part)
+            numbers.append(number)
+            if doubt > trust:
+                trust = doubt
         match kind:
             case "sum":
-                return term.data[0] + sum([k * number for k, number in zip(term.data[1], numbers, strict=True)]), trust
+                return term.data[0] + sum(map(mul, term.data[1], numbers)), trust
             case "apply":
                 made_up = hash((crc32(repr(term.data[0]).encode()), *numbers))
                 return term.low + made_up % (term.high - term.low + 1), max(trust, term.data[1])

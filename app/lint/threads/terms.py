@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import cache
 from math import gcd
-from operator import attrgetter
+from operator import attrgetter, mul
 from typing import Any, Literal
 
 Kind = Literal[
     "sum", "symbol", "apply", "mul", "div", "mod", "pow2", "bitand", "minimum", "ite", "le", "eq", "and", "not"
 ]
 CONDITIONS = ("le", "eq", "and", "not")
-_by_number = attrgetter("number")
+_by_number, _divisor = attrgetter("number"), attrgetter("divisor")
 
 
 class Trust(IntEnum):
@@ -21,28 +22,31 @@ class Trust(IntEnum):
     UNMODELLED = 2
 
 
+_EXACT = Trust.EXACT
+
+
 class Term:
     """A `sum` has its constant and its factors in `data`, and with no `parts` is a constant. An `apply` is a function
     that we know nothing of, with its name and trust in `data`. `div` rounds down. `le` and `eq` compare with 0.
     """
 
-    __slots__ = ("data", "depth", "divisor", "high", "kind", "low", "number", "parts", "symbols", "trust")
+    __slots__ = ("data", "depth", "divisor", "high", "is_constant", "kind", "low", "number", "parts", "symbols", "trust")
 
     def __init__(self, number: int, kind: Kind, data: Any, parts: tuple["Term", ...], low: int, high: int) -> None:
         self.number, self.kind, self.data, self.parts, self.low, self.high = number, kind, data, parts, low, high
-        self.symbols = self.depth = 0
-        """`symbols` has a bit for each one in it."""
-        self.trust: Trust = data[1] if kind == "apply" else Trust.EXACT
+        symbols, depth, trust = 0, 0, data[1] if kind == "apply" else _EXACT
         for part in parts:
-            self.symbols |= part.symbols
-            self.depth, self.trust = max(self.depth, part.depth + 1), max(self.trust, part.trust)
-        self.divisor: int = (
-            gcd(data[0], *(k * part.divisor for k, part in zip(data[1], parts, strict=True))) if kind == "sum" else 1
-        )
-
-    @property
-    def is_constant(self) -> bool:
-        return self.low == self.high
+            symbols |= part.symbols
+            if part.depth >= depth:
+                depth = part.depth + 1
+            if part.trust > trust:
+                trust = part.trust
+        self.symbols: int = symbols
+        """A bit for each one in it."""
+        self.depth: int = depth
+        self.trust: Trust = trust
+        self.is_constant = low == high
+        self.divisor: int = gcd(data[0], *map(mul, data[1], map(_divisor, parts))) if kind == "sum" else 1
 
     def summands(self) -> tuple[int, list[tuple[int, "Term"]]]:
         if self.kind == "sum":
@@ -72,6 +76,9 @@ class Terms:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
         self.symbols: list[Term] = []
+        # Most calls of these repeat an earlier one.
+        for name in "constant", "sub", "div", "mod", "le", "lt", "eq", "not_", "_core":
+            setattr(self, name, cache(getattr(self, name)))
         self.false = self.zero = self.constant(0)
         self.true = self.one = self.constant(1)
 
@@ -112,21 +119,25 @@ class Terms:
                 factors[term] = factors.get(term, 0) + factor
                 continue
             constant += factor * term.data[0]
-            for k, part in zip(term.data[1], term.parts, strict=True):
-                factors[part] = factors.get(part, 0) + factor * k
-        parts = tuple(sorted((part for part, k in factors.items() if k), key=_by_number))
+            for place, part in enumerate(term.parts):
+                factors[part] = factors.get(part, 0) + factor * term.data[1][place]
+        parts = tuple(sorted(filter(factors.get, factors), key=_by_number))
         if len(parts) == 1 and not constant and factors[parts[0]] == 1:
             return parts[0]
         low = high = constant
         for part in parts:
             k = factors[part]
-            low, high = (
-                (low + k * part.low, high + k * part.high) if k > 0 else (low + k * part.high, high + k * part.low)
-            )
-        return self._make("sum", (constant, tuple([factors[part] for part in parts])), parts, low, high)
+            low += k * (part.low if k > 0 else part.high)
+            high += k * (part.high if k > 0 else part.low)
+        return self._make("sum", (constant, tuple(map(factors.get, parts))), parts, low, high)
 
     def add(self, a: Term, b: Term | int) -> Term:
-        return self.linear(b, [(1, a)]) if isinstance(b, int) else self.linear(0, [(1, a), (1, b)])
+        if not isinstance(b, int):
+            return self.linear(0, [(1, a), (1, b)])
+        (constant, factors), parts = (a.data, a.parts) if a.kind == "sum" else ((0, (1,)), (a,))
+        if constant + b == 0 and factors == (1,):
+            return parts[0]
+        return self._make("sum", (constant + b, factors), parts, a.low + b, a.high + b)
 
     def sub(self, a: Term, b: Term) -> Term:
         return self.linear(0, [(1, a), (-1, b)])

@@ -30,6 +30,10 @@ class Selection:
     def __contains__(self, check: str) -> bool:
         return check not in self.ignored and (not self.selected or check in self.selected)
 
+    @property
+    def asks_solver(self) -> bool:
+        return any(check in self for check in ("race", "divergent-barrier", "out-of-bounds"))
+
     def unwanted(self) -> list[Relation]:
         """The relations through which the shipped checks that are left out would report."""
         return [each for check, each in _parts(FINDING, PLACE, UNPLACED) if check not in self]

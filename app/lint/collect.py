@@ -25,7 +25,7 @@ from warplog.results.evaluation import Evaluation
 from warplog.results.file_view import FileView
 from warplog.views.explain.quotes import Quotes
 
-_OF_RACES = ["race_verdict", "race_unknown"]
+_OF_RACES = ["race_verdict", "race_assumption"]
 _NEAREST = " (the compiler gave it no line, so this is the nearest)"
 
 
@@ -35,7 +35,7 @@ def collect(analysis: Analysis, selection: Selection, functions: Collection[str]
     known = rules.program.definitions
     off = {each.name: _no_rows(each) for each in selection.unwanted()}
     gathered = [known[name] for name in (FINDING, PLACE, UNPLACED)]
-    others = _OF_RACES * ("race" in selection) + ["call"] * bool(functions)
+    others = _OF_RACES * ("race" in selection) + ["check_unknown"] * selection.asks_solver + ["call"] * bool(functions)
     rules.require_inputs(gathered)
     for batch in analysis.corpus.batches(analysis.done, rules):
         with Evaluation(rules, _with_tables(batch, off), analysis.engine, analysis.bounds) as evaluation:
@@ -85,14 +85,17 @@ class _Module:
             outcome.verdicts = [
                 (file, names[each], said) for each, said in self._rows("race_verdict") if each in chosen
             ]
-            undecided = {kernel for _, kernel, said in outcome.verdicts if said == "unknown"}
-            unknowns = (
-                Unknown(file, replace(self._place(instruction), function=names[each]), reason)
-                for each, instruction, reason in self._rows("race_unknown")
-                if names[each] in undecided
-            )
-            places = {(each.place.function, each.place.label, each.reason): each for each in unknowns}
-            outcome.unknowns = list(places.values())
+            outcome.assumptions = [
+                Unknown(file, Place(names[each]), "race", reason)
+                for each, reason in self._rows("race_assumption")
+                if each in chosen
+            ]
+        if selection.asks_solver:
+            outcome.unknowns = [
+                Unknown(file, replace(self._place(instruction), function=names[each]), check, reason)
+                for each, check, instruction, reason in self._rows("check_unknown")
+                if each in chosen
+            ]
         return outcome
 
     def _chosen(self, functions: Collection[str]) -> Collection[int]:

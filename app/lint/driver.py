@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import warnings
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,6 +26,7 @@ from warplog.lint.checks import FINDING, PLACE, Selection
 from warplog.lint.collect import collect
 from warplog.lint.findings import Outcome
 from warplog.lint.silence import Baseline
+from warplog.lint.text import undecided
 from warplog.reading import NO_OPTIONS, ReadingOptions
 from warplog.results.analysis import Addition, Analysis
 from warplog.rulebook.ruleset import Ruleset
@@ -85,6 +87,8 @@ def lint_run(
             raise RunError("\n".join(each.complaint for each in failed))
     if known:
         known.silence(outcome)
+    if outcome.unknowns:
+        warnings.warn(f"unknown: {undecided(outcome.unknowns)}; the relation 'check_unknown' says why", stacklevel=3)
     return outcome
 
 

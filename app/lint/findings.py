@@ -77,11 +77,15 @@ class Finding:
 
 
 class Unknown(NamedTuple):
-    """Why a kernel's races could not be decided."""
+    """What a check could not decide about a kernel, or had to assume."""
 
     file: str
     place: Place
+    check: str
     reason: str
+
+    def said(self, word: str) -> str:
+        return f"{word}: {symbols.short(self.place.function)}: {self.reason} [{self.check}]"
 
 
 @dataclass
@@ -94,6 +98,8 @@ class Outcome:
     verdicts: list[tuple[str, str, str]] = field(default_factory=list)
     """The file, the kernel and its `race_verdict`."""
     unknowns: list[Unknown] = field(default_factory=list)
+    assumptions: list[Unknown] = field(default_factory=list)
+    """Rows of `race_assumption`."""
     kernels: list[tuple[str, str]] = field(default_factory=list)
     functions: set[str] = field(default_factory=set)
     uncompiled: list[dict[str, str]] = field(default_factory=list)
@@ -109,10 +115,15 @@ class Outcome:
         """So that the order does not depend on the batches."""
         self.files.sort(key=lambda each: each.file)
         self.findings.sort(key=lambda each: (each.file, each.place.source, each.place.line, each.place.column))
-        self.unknowns.sort(key=lambda each: each.file)
+        for each in self.unknowns, self.assumptions:
+            each.sort(key=lambda row: (row.file, row.place.function, row.check, row.reason, row.place.number))
         self.uncompiled.sort(key=lambda each: each["file"])
         self.verdicts.sort()
         self.remarks = sorted(set(self.remarks))
+
+
+def kernels_by_check(unknowns: Iterable[Unknown]) -> Counter[str]:
+    return Counter(check for check, *_ in sorted({(each.check, each.file, each.place.function) for each in unknowns}))
 
 
 def without_numbers(message: str) -> str:

@@ -34,9 +34,19 @@ def sarif_text(outcome: Outcome) -> str:
         for each in outcome.files
         if each.status != DONE
     ]
+    doubts = [
+        {
+            "level": level,
+            "message": _message(each.said(word)),
+            "associatedRule": {"id": each.check, "index": checks.index(each.check)},
+            "locations": [_location(each.file, each.place)],
+        }
+        for level, word, rows in (("warning", "unknown", outcome.unknowns), ("note", "assumed", outcome.assumptions))
+        for each in rows
+    ]
     run = {
         "tool": {"driver": {"name": "warplog", "version": version("warplog"), "rules": rules}},
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures + doubts}],
         "columnKind": "unicodeCodePoints",
         "results": results,
     }

@@ -1,12 +1,12 @@
 """Findings as a compiler prints them, and the summary."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from warplog import symbols
 from warplog.cli.terminal import counted, printable
 from warplog.corpus.status import DONE
-from warplog.lint.findings import SEVERITIES, Finding, Outcome, Place
+from warplog.lint.findings import SEVERITIES, Finding, Outcome, Place, Unknown, kernels_by_check
 
 _WIDTH = 140
 _MARGIN = 6
@@ -32,8 +32,10 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 
 
 def unknown_lines(outcome: Outcome) -> Iterator[str]:
-    for file, place, reason in outcome.unknowns:
-        yield f"{_where(file, place)}: unknown: races in {symbols.short(place.function)}: {reason}"
+    for word, rows in ("unknown", outcome.unknowns), ("assumed", outcome.assumptions):
+        for each in rows:
+            place = each.place
+            yield f"{_where(each.file, place) if place.instruction else each.file}: {each.said(word)}"
 
 
 def summary_lines(outcome: Outcome, shown: Sequence[Finding], lists_unknown: bool) -> Iterator[str]:
@@ -43,17 +45,26 @@ def summary_lines(outcome: Outcome, shown: Sequence[Finding], lists_unknown: boo
     if any(not each.place.source and each.place.instruction for each in shown):
         yield "note: compile with -g, -gline-tables-only or nvcc's -lineinfo to get places in the source"
     if verdicts := Counter(verdict for _, _, verdict in outcome.verdicts):
-        hint = " (--show-unknown says why)" if verdicts["unknown"] and not lists_unknown else ""
+        assuming = kernels_by_check(outcome.assumptions)["race"]
+        proviso = f" ({assuming:,} of them only if each axis whose id it never reads has size 1)" * bool(assuming)
         yield (
-            f"Races: {counted(verdicts['free'], 'kernel')} proved free, {verdicts['race']:,} with a race, "
-            f"{verdicts['unknown']:,} unknown{hint}"
+            f"Races: {counted(verdicts['free'], 'kernel')} proved free{proviso}, {verdicts['race']:,} with a race, "
+            f"{verdicts['unknown']:,} unknown"
         )
+    if others := undecided(each for each in outcome.unknowns if each.check != "race"):
+        yield f"Unknown: {others}"
+    if (outcome.unknowns or outcome.assumptions) and not lists_unknown:
+        yield "note: --show-unknown lists what is unknown or assumed"
     severities = Counter(each.severity for each in shown)
     parts = [", ".join(counted(severities[each], each) for each in SEVERITIES) + f" in {counted(len(done), 'file')}"]
     parts += [f"{amount:,} silenced by {means}" for means, amount in sorted(outcome.silenced.items()) if amount]
     if unchecked := len(outcome.files) - len(done):
         parts.append(f"{counted(unchecked, 'file')} could not be checked")
     yield "; ".join(parts)
+
+
+def undecided(unknowns: Iterable[Unknown]) -> str:
+    return ", ".join(f"{check} in {counted(amount, 'kernel')}" for check, amount in kernels_by_check(unknowns).items())
 
 
 def _where(file: str, place: Place) -> str:

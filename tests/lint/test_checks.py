@@ -64,6 +64,19 @@ kernel void products(global float *p, int a, int b, local float *tile) {
     p[a - (a >> 1) * b] = 6;
     p[(int)get_group_id(1) * (int)get_num_groups(0)] = 7;
 }
+kernel void rows(global float *p, int y, int z, int width, int depth) {
+    T;
+    p[y * width + t] = 1;  // index-overflow
+    p[z * width + t] = 2;
+    p[y * depth + t] = 3;  // index-overflow
+    p[(z + 1) * width + t] = 4;
+    p[(z + 2) * depth + t] = 5;
+    p[(z + 3) * depth + t] = 6;
+}
+__attribute__((reqd_work_group_size(1, 64, 1))) kernel void one_wide(global float *p) { p[64 * get_global_id(0)] = 1; }
+__attribute__((reqd_work_group_size(2, 32, 1))) kernel void two_wide(global float *p) {
+    p[64 * get_global_id(0)] = 1;  // uncoalesced
+}
 typedef struct { float x, y, z; } Point;
 kernel void gaps(global Point *whole, global Point *part, global float *wide, global float *out) {
     T;
@@ -128,6 +141,17 @@ def test_only_the_marked_lines_are_reported(tmp_path):
     assert Counter((Path(row.file).stem, row.line, row.check) for row in findings.itertuples()) == expected
     assert len(run.filter(file="plain.ll")["needless_double"]) == 3
     assert all(name.endswith("arrays") for name in run["dynamic_index"]["function"])
+
+
+def test_messages_name_objects_as_the_source_does(tmp_path):
+    source = """kernel void k(global float *p, int n) {
+        local float tile[64]; int t = get_local_id(0);
+        tile[t / 2 * 32] = p[t * 64]; barrier(CLK_LOCAL_MEM_FENCE); p[t + n * n] = tile[t];
+    }"""
+    findings = api.analyze(compile_to(tmp_path / "k", source), group_size=64).lint(ignore="spill")
+    said = {check: " ".join(rows["message"]) for check, rows in findings.groupby("check")}
+    assert "of 'tile' " in said["bank-conflict"] and " tile[" in said["out-of-bounds"]
+    assert "of argument 1 " in said["uncoalesced"] and "widen argument 2 to" in said["index-overflow"]
 
 
 # An element type and its bytes, an index, and who takes part; each reads the same in C and in Python.

@@ -221,8 +221,8 @@ def test_the_summary_counts_verdicts_and_lists_the_unknown_on_request():
     Path("s.ll").write_text(built.module(built.kernel(live=0, shared=1024, body=body)))
     status, out, err = lint("s.ll", "--select", "race")
     assert (status, out) == (0, "") and "0 kernels proved free, 0 with a race, 1 unknown" in err
-    assert "unknown: races" not in err
-    assert "unknown: races in k: " in lint("s.ll", "--select", "race", "--show-unknown").err
+    assert "unknown: k: " not in err
+    assert "unknown: k: " in lint("s.ll", "--select", "race", "--show-unknown").err
 
 
 def test_a_check_that_is_left_out_compiles_nothing(monkeypatch):

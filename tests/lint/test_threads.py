@@ -1,5 +1,8 @@
 """Races, divergent barriers and overruns in compiled kernels. Each kernel's name says what must be found."""
 
+import base64
+import gzip
+import json
 import re
 from random import Random
 
@@ -8,8 +11,10 @@ import pytest
 import warplog as api
 from tests.lint.test_checks import compile_to, pytestmark  # noqa: F401
 from tests.support import witnesses
+from tests.support.cli import warplog
 from tests.support.executor import run
 from warplog.ir import read
+from warplog.lint.threads import prover
 
 HEAD = """
 #define SYNC (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"), __builtin_amdgcn_s_barrier(), \\
@@ -88,13 +93,18 @@ def _verdicts(analysis):
     return dict(analysis["race_verdict"][["function", "verdict"]].values.tolist())
 
 
+def _unknown(analysis, check):
+    return {row.function: row.reason for row in analysis["check_unknown"].itertuples() if row.check == check}
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_verdicts_and_their_witnesses(tmp_path, level):
     analysis, compiled = _analyzed(tmp_path / "launched", LAUNCHED, level, group_size=128, groups=4)
     verdicts = _verdicts(analysis)
     expected = {name: name.split("_")[0] for name in re.findall(r"KERNEL\((\w+)", LAUNCHED)}
     assert verdicts == expected
-    assert set(analysis["race_unknown"]["function"]) == {name for name in verdicts if name.startswith("unknown")}
+    assert set(_unknown(analysis, "race")) == {name for name in verdicts if name.startswith("unknown")}
+    assert analysis["race_assumption"].empty
     module, found = read(compiled), list(witnesses.witnesses(analysis["race_witness"]))
     # The executor takes a wave's barrier for the group's.
     plain = [(kernel, threads) for kernel, threads in found if kernel != "race_past_wave"]
@@ -214,3 +224,85 @@ KERNEL(group_by_assembly) { int g; __asm("s_mov_b32 %0, s8" : "=s"(g)); p[T] = g
 def test_a_kernel_that_shows_no_id_is_not_taken_for_one_thread(tmp_path):
     verdicts = _verdicts(_analyzed(tmp_path / "hidden", HIDDEN)[0])
     assert verdicts == dict.fromkeys(["no_id", "id_by_call", "group_by_assembly"], "unknown")
+
+
+UNDECIDED = """
+__attribute__((noinline)) int down(int k) { if (k > 3) SYNC; return k ? 3 * down(k - 1) + down(k / 2) : 0; }
+KERNEL(recursive) { p[I] = down(T); }
+KERNEL(irreducible) {
+    local int s[16];
+    if (in[T]) goto inside;
+    while (n--) { s[T + n] = 1; inside: SYNC; }
+}
+KERNEL(by_atomic) { if (__atomic_fetch_add(p, 1, __ATOMIC_RELAXED)) SYNC; }
+KERNEL(by_memory) { local int s[128]; s[T] = T; SYNC; p[I] = s[in[I]]; }
+KERNEL(by_caller) { local int s[128]; s[T] = T; SYNC; p[I] = s[n]; }
+KERNEL(late) { int a[1500]; for (int i = 0; i < 2000; ++i) a[i] = in[i]; p[I] = a[T]; }
+KERNEL(proved) { local int s[128]; if (T + T < 2 * T + n) SYNC; s[T] = T; SYNC; p[I] = s[127 - T]; }
+KERNEL(found) { local int s[128]; if (T) SYNC; s[T + 1] = T; p[I] = s[in[I]]; }
+"""
+
+
+def test_each_check_says_which_kernels_it_left_undecided(tmp_path):
+    analysis, compiled = _analyzed(tmp_path / "k", UNDECIDED, "-O0", group_size=128, groups=4)
+    barriers, bounds = (_unknown(analysis, check) for check in ("divergent-barrier", "out-of-bounds"))
+    assert set(barriers) == {"recursive", "irreducible", "by_atomic"}
+    assert set(bounds) == {"irreducible", "by_memory", "by_caller", "late"}
+    assert "recursive" in barriers["recursive"] and "several entries" in bounds["irreducible"]
+    assert "contents of memory" in bounds["by_memory"] and "an argument" in bounds["by_caller"]
+    with pytest.warns(UserWarning, match="unknown: out-of-bounds in 4 kernels;"):
+        analysis.lint("out-of-bounds")
+    options = "--select divergent-barrier,out-of-bounds --group-size 128 --groups 4 --format sarif --show-unknown"
+    _, out, err = warplog("lint", compiled, *options.split())
+    assert "Unknown: divergent-barrier in 3 kernels, out-of-bounds in 4 kernels\n" in err and "[race]" not in err
+    assert f"unknown: by_caller: {bounds['by_caller']} [out-of-bounds]" in err
+    notes = json.loads(out)["runs"][0]["invocations"][0]["toolExecutionNotifications"]
+    assert {(each["associatedRule"]["id"], each["locations"][0]["logicalLocations"][0]["name"]) for each in notes} == {
+        *(("divergent-barrier", name) for name in barriers),
+        *(("out-of-bounds", name) for name in bounds),
+    }
+
+
+def test_a_spent_budget_leaves_every_check_unknown(tmp_path, monkeypatch):
+    monkeypatch.setattr(prover.Prover, "is_spent", True)
+    monkeypatch.setattr("warplog.results.sessions.is_supervised", lambda: True)  # So that it is solved in this process.
+    source = "KERNEL(k) { local int s[128]; if (T) SYNC; s[T + 1] = T; p[I] = s[T]; }"
+    analysis = _analyzed(tmp_path / "k", source, group_size=128, groups=4)[0]
+    assert _unknown(analysis, "divergent-barrier") == _unknown(analysis, "out-of-bounds") == {"k": prover.BUDGET}
+    assert _verdicts(analysis) == {"k": "unknown"}
+
+
+ASSUMING = """
+KERNEL(one_group) { p[T] += 1; }
+KERNEL(one_row) { p[(long)G * 256 + T] += 1; }
+KERNEL(reads_only) { if (in[T]) __builtin_amdgcn_s_sleep(1); }
+"""
+
+
+def test_a_proof_names_the_axes_that_it_takes_for_size_one(tmp_path, inline_workers):
+    analysis, compiled = _analyzed(tmp_path / "k", ASSUMING)
+    assert set(_verdicts(analysis).values()) == {"free"}
+    assert sorted(analysis["race_assumption"][["function", "reason"]].values.tolist()) == [
+        ["one_group", "a group has one thread along y and z"],
+        ["one_group", "there is one group along x, y and z"],
+        ["one_row", "a group has one thread along y and z"],
+        ["one_row", "there is one group along y and z"],
+    ]
+    err = warplog("lint", compiled, "--select", "race", "--show-unknown").err
+    assert "3 kernels proved free (2 of them only if" in err and "assumed: one_group: there is one group along x" in err
+    assert _verdicts(api.analyze(compiled, measure=False, group_size=64, groups=2))["one_group"] == "race"
+    warplog("report", compiled, "--no-measure", "--select", "race", "-o", tmp_path / "page.html")
+    packed = re.search(r"H4sI[\w+/=]+", (tmp_path / "page.html").read_text(encoding="utf-8"))[0]
+    assert b"by proof, if a group has one thread along y and z and there" in gzip.decompress(base64.b64decode(packed))
+
+
+def test_a_barrier_for_global_memory_does_not_order_an_unknown_shared_object(tmp_path):
+    source = """KERNEL(%s) {
+        local int *s = (local int *)(size_t)n;
+        if (T == 0) *s = 1;
+        barrier(%s);
+        if (*s) __builtin_amdgcn_s_sleep(1);
+    }"""
+    source = source % ("wrong", "CLK_GLOBAL_MEM_FENCE") + source % ("right", "CLK_LOCAL_MEM_FENCE")
+    verdicts = _verdicts(_analyzed(tmp_path / "k", source, group_size=128, groups=1)[0])
+    assert verdicts == {"wrong": "unknown", "right": "free"}

@@ -49,7 +49,7 @@ def lint(
     ] = Severity.ERROR,
     baseline: BaselineFile = None,
     show_unknown: Annotated[
-        bool, typer.Option("--show-unknown", help="List the kernels whose races are undecided, with the reasons.")
+        bool, typer.Option("--show-unknown", help="List what each check left undecided or assumed, and why.")
     ] = False,
     format: Annotated[Format, typer.Option("--format", help="How to print the findings.")] = Format.TEXT,
     rules: options.Rules = None,

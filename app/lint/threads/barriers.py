@@ -1,15 +1,18 @@
 """Whether all the threads of a group wait at the same barriers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from warplog.lint.threads import phrases
 from warplog.lint.threads.events import Event, Loop, Sync
-from warplog.lint.threads.inquiry import Finding, Inquiry
+from warplog.lint.threads.inquiry import Finding, Inquiry, Result
 from warplog.lint.threads.launch import mask_of
 from warplog.lint.threads.pair import Pair
+from warplog.lint.threads.prover import BUDGET
 from warplog.lint.threads.replay import Halt, Replay
 from warplog.lint.threads.terms import Term, Trust, trust_in
+
+_NO_WITNESS = "threads may part, but no run shows it"
 
 
 def _deciding(event: Event) -> list[Term]:
@@ -36,25 +39,28 @@ def _parting(pair: Pair, barrier: Event) -> Term:
     return t.any(ways)
 
 
-def doubtful(inquiry: Inquiry, barriers: Sequence[Sync], in_wave: bool = False) -> list[Sync]:
-    """Those that two threads of a group, or of a wave, are not proved to pass together."""
-    pair, t = inquiry.pair(None, True, True), inquiry.t
+def doubtful(inquiry: Inquiry, barriers: Sequence[Sync], in_wave: bool = False) -> dict[Sync, str]:
+    """Those that two threads of a group, or of a wave, are not proved to pass together, each with the reason."""
+    pair, t, found = inquiry.pair(None, True, True), inquiry.t, dict[Sync, str]()
     premise = pair.share_wave if in_wave else t.true
-    return [
-        each
-        for each in barriers
-        if not is_plainly_uniform(inquiry, each)
-        and inquiry.ask(pair, t.all([premise, _parting(pair, each)])).holds is not False
-    ]
+    for each in barriers:
+        if is_plainly_uniform(inquiry, each):
+            continue
+        if (holds := inquiry.ask(pair, t.all([premise, _parting(pair, each)])).holds) is None:
+            found[each] = BUDGET
+        elif holds:
+            found[each] = phrases.doubt("a condition", trust_in(_deciding(each))) or _NO_WITNESS
+    return found
 
 
-def findings(inquiry: Inquiry, barriers: Sequence[Sync]) -> Iterator[Finding]:
+def check(inquiry: Inquiry, barriers: Mapping[Sync, str]) -> Result:
     """`barriers` are the doubtful ones."""
-    found: dict[int, Finding] = {}
-    for barrier in barriers:
+    found, unknown = dict[int, Finding](), dict[str, int]()
+    for barrier, reason in barriers.items():
         if barrier.instruction not in found and (finding := _witness(inquiry, barrier) or _by_memory(inquiry, barrier)):
             found.setdefault(finding.instruction, finding)
-    yield from found.values()
+        unknown.setdefault(BUDGET if inquiry.prover.is_spent else reason, barrier.instruction)
+    return Result(list(found.values()), unknown)
 
 
 def _witness(inquiry: Inquiry, barrier: Sync) -> Finding | None:

@@ -1,43 +1,70 @@
 """Accesses that surely leave an array of a fixed size."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from warplog.lint.threads import phrases
 from warplog.lint.threads.events import Access
-from warplog.lint.threads.inquiry import Finding, Inquiry
+from warplog.lint.threads.inquiry import Finding, Inquiry, Result
 from warplog.lint.threads.launch import mask_of
 from warplog.lint.threads.pair import Pair
+from warplog.lint.threads.prover import BUDGET
 from warplog.lint.threads.replay import Start, Visit
-from warplog.lint.threads.terms import Term, Trust, trust_in
+from warplog.lint.threads.terms import Term, trust_in
+
+_BY_CALLER = "an argument decides whether an index stays inside"
 
 
-def findings(inquiry: Inquiry) -> Iterator[Finding]:
-    by_object: dict[int, list[Access]] = {}
+def check(inquiry: Inquiry, indexed: Collection[int]) -> Result:
+    """`indexed` are the accesses that the rules could not keep inside an array."""
+    result, by_object = Result([], {}), dict[int, list[Access]]()
     for access in inquiry.trace.all(Access):
-        if access.object.is_constant and _is_open_to_proof(inquiry, access):
+        if _is_plainly_inside(inquiry, access):
+            continue
+        if not (obstacle := _obstacle(inquiry, access)):
             by_object.setdefault(access.object.low, []).append(access)
+        elif access.instruction in indexed:
+            result.unknown.setdefault(obstacle, access.instruction)
     for object_, accesses in by_object.items():
-        yield from _overruns(inquiry, object_, accesses)
+        extent, anywhere = inquiry.trace.extent(object_), inquiry.pair(None, True)
+        holds = inquiry.ask(anywhere, inquiry.t.any([_outside(anywhere, each, extent) for each in accesses])).holds
+        if holds is not False:
+            result.findings.extend(_overruns(inquiry, extent, accesses))
+            reason = f"an index may be outside for some {inquiry.circumstances}, or late in a loop"
+            reason = BUDGET if holds is None or inquiry.prover.is_spent else reason
+            if suspect := next((each for each in accesses if each.instruction in indexed), None):
+                result.unknown.setdefault(reason, suspect.instruction)
+    return result
 
 
-def _is_open_to_proof(inquiry: Inquiry, access: Access) -> bool:
-    """Whether it may be out of bounds, for a reason that is neither in memory nor up to the caller."""
-    trace, extent = inquiry.trace, inquiry.trace.extent(access.object.low)
-    if not extent or access.size is None or not {"masked", "checked", "matrix"}.isdisjoint(access.marks):
+def _is_plainly_inside(inquiry: Inquiry, access: Access) -> bool:
+    """Or else it is to something with no fixed size."""
+    if not access.object.is_constant or access.object is inquiry.trace.unknown_object:
         return False
+    if not (extent := inquiry.trace.extent(access.object.low)):
+        return True
+    return access.size is not None and access.offset.low >= 0 and access.offset.high + access.size.high <= extent
+
+
+def _obstacle(inquiry: Inquiry, access: Access) -> str | None:
+    """Why there can be no witness."""
+    trace = inquiry.trace
+    if not access.object.is_constant or access.object is trace.unknown_object:
+        return "an access may be to one of several objects"
+    if access.size is None or not {"masked", "checked", "matrix"}.isdisjoint(access.marks):
+        return phrases.UNPLACED
     end, passed = inquiry.t.add(access.offset, access.size), mask_of(trace.arguments)
-    if access.offset.low >= 0 and end.high <= extent:
-        return False
-    if trust_in([end, *access.guard]) is not Trust.EXACT or trace.inputs(end.symbols, access.loops) & passed:
-        return False
+    if reason := phrases.doubt("an index", end.trust) or phrases.doubt("a condition", trust_in(access.guard)):
+        return reason
+    if trace.inputs(end.symbols, access.loops) & passed:
+        return _BY_CALLER
     # A condition that compares the index with an argument is the caller's way to keep it in bounds.
     index = trace.inputs(end.symbols, access.loops) & ~mask_of(trace.launch.size + trace.launch.count)
     for condition in (*access.guard, *(loop.continues for loop in access.loops)):
         inputs = trace.inputs(condition.symbols, access.loops)
         is_about_index = inputs & index and not inputs & ~index & trace.launch.group_symbols
         if is_about_index and inputs & passed:
-            return False
-    return True
+            return _BY_CALLER
+    return None
 
 
 def _outside(pair: Pair, access: Access, extent: int) -> Term:
@@ -52,11 +79,8 @@ def _outside(pair: Pair, access: Access, extent: int) -> Term:
     )
 
 
-def _overruns(inquiry: Inquiry, object_: int, accesses: list[Access]) -> Iterator[Finding]:
-    extent, reported = inquiry.trace.extent(object_), set[int]()
-    anywhere = inquiry.pair(None, True)
-    if inquiry.ask(anywhere, inquiry.t.any([_outside(anywhere, each, extent) for each in accesses])).holds is False:
-        return
+def _overruns(inquiry: Inquiry, extent: int, accesses: list[Access]) -> Iterator[Finding]:
+    reported = set[int]()
     for size, severity in inquiry.sizes[: 1 + inquiry.implied.is_near]:
         pair = inquiry.pair(size, True)
         left = [each for each in accesses if each.instruction not in reported]

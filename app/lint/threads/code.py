@@ -1,6 +1,5 @@
 """A module's relations, looked up by their first column."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
@@ -107,10 +106,4 @@ class Code(dict[str, Rows]):
 
     def name(self, value: int) -> str:
         """As the source calls it, if that is known."""
-        written = self["source_name"].one(value) or self["value_name"].one(value, "").lstrip("@%").strip('"')
-        if re.fullmatch(r"(.*_param_)?\d+", written):
-            return next((f"argument {place + 1}" for _, place in self.by("argument", 2)[value]), f"%{written}")
-        name = short(written).rpartition("::")[2]
-        # OpenCL's shared arrays are named `kernel.array`.
-        function, _, own = name.partition(".")
-        return str(own if own and self.by("function_name", 1).each(function) else name)  # type: ignore[arg-type]
+        return short(self["subjects.name"].one(value, "").strip('"')).rpartition("::")[2]

@@ -26,6 +26,14 @@ class Finding(NamedTuple):
     witness: tuple[Start, ...] = ()
 
 
+class Result(NamedTuple):
+    """Of one check. With no error and no reason, it has proved that there is nothing to find."""
+
+    findings: list[Finding]
+    unknown: dict[str, int]
+    """For each reason why there is no proof, an instruction that it applies to."""
+
+
 def unrelated(arguments: Iterable[Term], seed: int = 0) -> dict[Term, int]:
     """Large, aligned and far apart, as sizes and strides that no thread's id makes up for."""
     numbers = (
@@ -39,6 +47,7 @@ class Inquiry:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.t, self.launch, self.prover = trace, trace.terms, trace.launch, Prover(trace.terms)
         self.pair = cache(self._pair)
+        self.circumstances = "arguments" if self.launch.given else "arguments or group sizes"
         self.groups = self.launch.given_groups or tuple(2 if axis in self.launch.group_axes else 1 for axis in AXES)
 
     def _pair(self, size: Shape | None, same_group: bool, in_step: bool = False, fixed: int = 0) -> Pair:

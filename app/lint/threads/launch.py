@@ -23,38 +23,24 @@ def mask_of(terms: Iterable[Term]) -> int:
 
 
 class Launch:
-    """Where nothing gives a size, an axis whose id the kernel never reads has size 1, but for a group's x."""
-
     def __init__(self, terms: Terms, code: Code, kernel: int) -> None:
         self.terms = t = terms
         properties = dict(code["function_property"][kernel])
-        architecture, _, wave_size = code["target"][kernel][0]
-        self.knows_wave = wave_size > 1 and not architecture.startswith("spir")
-        self.wave_size: int = wave_size if self.knows_wave else _WIDEST_WAVE
+        self.knows_wave = kernel in code["axes.wave"]
+        self.wave_size: int = code["axes.wave"].one(kernel, _WIDEST_WAVE)
         self.bound: int = properties.get("max_group_size", MAX_GROUP_SIZE)
         self.is_graphics = "graphics" in properties
-        self.given: Shape | None = None
-        if "specializable_group_size" in properties:
-            self.bound = MAX_GROUP_SIZE
-        else:
-            self.given = next(iter(code["group_size"][kernel]), None)
+        self.given: Shape | None = next(iter(code["axes.size"][kernel]), None)
         groups = next(iter(code["group_count"][kernel]), None)
-        reads = set(code["symbolic.reads"][kernel])
-        names = {name for name, _ in reads}
-        is_flat = not names.isdisjoint({"thread_index", "global_index", "lane_id", "wave_id"})
-        self.thread_axes = [
-            axis for axis in AXES if reads & {("thread_id", axis), ("global_id", axis)} or (is_flat and not axis)
-        ]
-        self.group_axes = [
-            axis for axis in AXES if reads & {("group_id", axis), ("global_id", axis), ("global_index", axis)}
-        ]
-        is_open = "unknown" in names or any(name.startswith(("cluster", "group_in")) for name in names)
         self.given_groups: Shape | None = groups
+        used, single = code["axes.used"][kernel], code["axes.single"][kernel]
+        self.thread_axes = [axis for axis in AXES if ("thread", axis) in used]
+        self.group_axes = [axis for axis in AXES if ("group", axis) in used]
         self.size, self.count = list[Term](), list[Term]()
         for axis in AXES:
-            most = self.bound if is_open or not axis or axis in self.thread_axes else 1
+            most = 1 if ("thread", axis) in single else self.bound
             size = t.constant(self.given[axis]) if self.given else t.symbol(("size", axis), 1, most)
-            most = MAX_THREADS // size.low if is_open or axis in self.group_axes else 1
+            most = 1 if ("group", axis) in single else MAX_THREADS // size.low
             self.size.append(size)
             self.count.append(t.constant(groups[axis]) if groups else t.symbol(("count", axis), 1, most))
         self.thread = [t.symbol(("thread", axis), 0, self.size[axis].high - 1) for axis in AXES]

@@ -1,11 +1,13 @@
-"""A witness in words."""
+"""A witness in words, or why there is none."""
 
 from collections.abc import Iterable, Sequence
 
 from warplog.lint.threads.launch import Shape
 from warplog.lint.threads.replay import Start
+from warplog.lint.threads.terms import Trust
 from warplog.lint.threads.trace import Trace
 
+UNPLACED = "the bytes that an access reaches are not known"
 _MAX_ARGUMENTS = 4
 
 
@@ -30,6 +32,13 @@ def element(trace: Trace, object_: int, offset: int, size: int) -> str:
     if not name.isidentifier() or offset % size:
         return f"byte {offset} of {name}"
     return f"{name}[{offset // size}]"
+
+
+def doubt(what: str, trust: Trust) -> str | None:
+    """Why `what` can give no witness."""
+    if trust is Trust.EXACT:
+        return None
+    return f"{what} depends on {'the contents of memory' if trust is Trust.DATA else 'what is not modelled'}"
 
 
 def on_trips(first: Sequence[tuple[int, int]], second: Sequence[tuple[int, int]]) -> str:

@@ -17,6 +17,7 @@ _INTEGER_STEP = 3
 KERNEL_STEPS = 3_000_000
 SEARCH_STEPS = 1_000_000
 """For witnesses, once there can be no proof."""
+BUDGET = "the solver's budget ran out"
 # What it takes to set up and read a question, which z3 does not count.
 _STEPS_PER_QUESTION, _STEPS_PER_TERM = 6_000, 150
 _MAX_LEMMAS = 40

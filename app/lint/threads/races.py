@@ -1,23 +1,24 @@
 """Proves that no two threads meet, or finds two that do."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations_with_replacement
 
 from warplog.lint.threads import barriers
 from warplog.lint.threads.collisions import Collision, collisions, described
 from warplog.lint.threads.events import Access, Sync
-from warplog.lint.threads.inquiry import Finding, Inquiry, unrelated
+from warplog.lint.threads.inquiry import Finding, Inquiry, Result, unrelated
 from warplog.lint.threads.meetings import Family, families, meeting
 from warplog.lint.threads.ordering import Ordering
 from warplog.lint.threads.pair import Pair
-from warplog.lint.threads.prover import QUESTION_STEPS, SEARCH_STEPS
-from warplog.lint.threads.terms import Term, Trust, trust_in
+from warplog.lint.threads.phrases import UNPLACED, doubt
+from warplog.lint.threads.prover import BUDGET, QUESTION_STEPS, SEARCH_STEPS
+from warplog.lint.threads.terms import Term, trust_in
 
 _STEPS_PER_PAIR, _STEPS_PER_QUESTION, _STEPS_PER_TERM = 20, 2_500, 30
 _MAX_FAILED_REPLAYS = 8
 # These happen at another time or place than their operands say.
 _LOOSE = frozenset({"masked", "matrix", "collective", "image"})
-BUDGET = "the solver's budget ran out"
 
 
 class Races:
@@ -37,19 +38,15 @@ class Races:
         in_wave = [each for each in syncs if each.role == "wave_barrier"] if trace.launch.knows_wave else []
         parted = barriers.doubtful(inquiry, in_wave, in_wave=True) if accesses else []
         self._in_wave = Ordering([each for each in in_wave if each not in parted])
-        self._in_group = {
-            is_shared: Ordering([each for each in syncs if each.role == "barrier" and space in each.marks])
-            for is_shared, space in ((True, "shared"), (False, "global"))
-        }
+        waits = [each for each in syncs if each.role == "barrier"]
+        self._in_group = cache(lambda spaces: Ordering([each for each in waits if spaces.issubset(each.marks)]))
         for object_, own in sorted(self._by_object(accesses).items(), key=lambda item: not trace.is_shared(item[0])):
             for same_group in (True,) if trace.is_shared(object_) else (True, False):
                 self._check(object_, own, same_group)
 
     @property
-    def verdict(self) -> str | None:
-        if any(each.severity == "error" for each in self.findings.values()):
-            return "race"
-        return None if self.unknown else "free"
+    def result(self) -> Result:
+        return Result(list(self.findings.values()), self.unknown)
 
     def _note_limits(self, accesses: Sequence[Access], syncs: Sequence[Sync], doubtful: Sequence[Sync]) -> None:
         """What stands in the way of a proof, whatever the addresses are."""
@@ -83,12 +80,19 @@ class Races:
             own += [each for each in lost if each not in own and each.space in (space, "generic")]
         return found
 
+    def _spaces(self, object_: int, accesses: Sequence[Access]) -> frozenset[str]:
+        """Those that a barrier must order, to order the accesses to this object."""
+        if object_ != self._trace.unknown_object.low:
+            return frozenset({"shared" if self._trace.is_shared(object_) else "global"})
+        named = {each.space for each in accesses}
+        return frozenset(space for space in ("shared", "global") if named & {space, "generic"})
+
     def _check(self, object_: int, accesses: Sequence[Access], same_group: bool) -> None:
         inquiry, proof = self._inquiry, self._inquiry.pair(None, same_group)
         if proof.are_apart is self._t.false or not any(each.is_write for each in accesses):
             return
         self._layout = inquiry.layout(accesses)
-        ordering = self._in_group[self._trace.is_shared(object_)] if same_group else None
+        ordering = self._in_group(self._spaces(object_, accesses)) if same_group else None
         every = families(self._trace, object_, accesses, [ordering, self._in_wave] if ordering else [])
         for a, b in _conflicting(every):
             size = len(self._t)
@@ -150,16 +154,9 @@ class Races:
         if first.object is self._trace.unknown_object:
             return "an access is to an unknown object"
         if family.base is None or not _LOOSE.isdisjoint(first.marks):
-            return "the bytes that an access reaches are not known"
-        for what, trust in (
-            ("an address", trust_in([family.base, first.object])),
-            ("a condition", min(trust_in(each.guard) for each in family.members)),
-        ):
-            if trust is not Trust.EXACT:
-                return (
-                    f"{what} depends on {'the contents of memory' if trust is Trust.DATA else 'what is not modelled'}"
-                )
-        return None
+            return UNPLACED
+        conditions = min(trust_in(each.guard) for each in family.members)
+        return doubt("an address", trust_in([family.base, first.object])) or doubt("a condition", conditions)
 
     def _search(
         self,
@@ -172,7 +169,7 @@ class Races:
     ) -> str:
         """Gives the reason why the verdict stays open, unless it finds an error."""
         inquiry = self._inquiry
-        reason = "threads may meet only for some arguments" + ("" if inquiry.launch.given else " or group sizes")
+        reason = f"threads may meet only for some {inquiry.circumstances}"
         for size, severity in inquiry.sizes:
             pair = inquiry.pair(size, same_group, False, self._layout)
             if inquiry.ask(pair, self._question(pair, object_, a, b, ordering, False)).holds is False:

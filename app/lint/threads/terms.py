@@ -30,7 +30,19 @@ class Term:
     that we know nothing of, with its name and trust in `data`. `div` rounds down. `le` and `eq` compare with 0.
     """
 
-    __slots__ = ("data", "depth", "divisor", "high", "is_constant", "kind", "low", "number", "parts", "symbols", "trust")
+    __slots__ = (
+        "data",
+        "depth",
+        "divisor",
+        "high",
+        "is_constant",
+        "kind",
+        "low",
+        "number",
+        "parts",
+        "symbols",
+        "trust",
+    )
 
     def __init__(self, number: int, kind: Kind, data: Any, parts: tuple["Term", ...], low: int, high: int) -> None:
         self.number, self.kind, self.data, self.parts, self.low, self.high = number, kind, data, parts, low, high

@@ -381,7 +381,7 @@ class Values:
             return self._unknown(node, ("input", size, self.code["graph.type"].one(node)), Trust.DATA, parts)
         parts += self.launch.group + [loop.trip for loop in scope.loops]
         # Lanes that reduce together leave copies of one result at several addresses.
-        is_copy = "shared" in spaces and ("lanes", 0) in self.code["symbolic.reads"][self.kernel]
+        is_copy = "shared" in spaces and ("lanes", 0) in self.code["axes.reads"][self.kernel]
         return self._unknown(node, ("load", next(self._numbers)), Trust.UNMODELLED if is_copy else Trust.DATA, parts)
 
 

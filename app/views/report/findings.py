@@ -10,6 +10,7 @@ from warplog.views.report.details import Quoter, cut
 
 _MAX_FINDINGS = 100
 _MAX_REASONS = 3
+_TITLES = {"divergent-barrier": "Divergent barriers", "out-of-bounds": "Overruns"}
 _VERDICTS = {"free": "none, by proof", "race": "found", "unknown": "not known"}
 
 
@@ -22,9 +23,9 @@ class Findings:
                 own = replace(finding, place=replace(finding.place, function=copy.function, number=copy.instruction))
                 self._found.setdefault((copy.file, copy.function), []).append(replace(own, copies=(copy,)))
         self._verdicts = {(file, kernel): verdict for file, kernel, verdict in outcome.verdicts}
-        self._reasons: dict[tuple[str, str], dict[str, None]] = {}
-        for file, place, reason in outcome.unknowns:
-            self._reasons.setdefault((file, place.function), {})[reason] = None
+        self._reasons: dict[tuple[str, str], dict[str, list[str]]] = {}
+        for file, place, check, reason in (*outcome.unknowns, *outcome.assumptions):
+            self._reasons.setdefault((file, place.function), {}).setdefault(check, []).append(reason)
 
     def of(self, file: str, functions: Collection[str]) -> dict[str, Any]:
         """Those of a function and of all that it calls, the worst first."""
@@ -43,9 +44,14 @@ class Findings:
         }
 
     def races(self, file: str, kernel: str) -> Iterator[tuple[str, str]]:
+        """And the solver's other checks, where they are undecided."""
+        reasons = {check: each[:_MAX_REASONS] for check, each in self._reasons.get((file, kernel), {}).items()}
         if verdict := self._verdicts.get((file, kernel)):
-            reasons = "; ".join(list(self._reasons.get((file, kernel), ()))[:_MAX_REASONS])
-            yield "Races", _VERDICTS[verdict] + (reasons and f": {reasons}")
+            start, between = (", if ", " and ") if verdict == "free" else (": ", "; ")
+            said = between.join(reasons.pop("race", ()))
+            yield "Races", _VERDICTS[verdict] + (said and start + said)
+        for check, each in reasons.items():
+            yield _TITLES[check], f"not known: {'; '.join(each)}"
 
     def _place(self, place: Place, words: str) -> dict[str, Any]:
         line = SourceLine(place.source, place.line)

@@ -24,7 +24,7 @@ _SUSPECTS = {
 
 
 def solve(tables: Mapping[str, pa.Table]) -> dict[str, list[Row]]:
-    code, checks = Code(tables), tables["suspects.checked"].column(0).to_pylist()
+    code, checks = Code(tables), [str(each) for each in tables["suspects.checked"].column(0)]
     rows: dict[str, list[Row]] = {name: [] for name in ("found", "place", "witness", "verdict", "open")}
     found: dict[tuple[str, int], Finding] = {}
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
@@ -51,7 +51,7 @@ def solve(tables: Mapping[str, pa.Table]) -> dict[str, list[Row]]:
 
 
 def _results(
-    inquiry: Inquiry, checks: Collection[object], suspects: Mapping[str, set[int]]
+    inquiry: Inquiry, checks: Collection[str], suspects: Mapping[str, set[int]]
 ) -> Iterator[tuple[str, Result]]:
     waits = (each for each in inquiry.trace.all(Sync) if each.role == "barrier")
     doubtful = barriers.doubtful(inquiry, [each for each in waits if each.instruction in suspects["divergent-barrier"]])

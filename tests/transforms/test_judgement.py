@@ -60,6 +60,10 @@ def test_a_loop_counts_eight_times_and_a_debug_label_does_not_end_it():
     assert (counts.instructions, counts.vector_instructions, counts.scratch_accesses) == (18, 8, 8)
 
 
+def test_the_counts_of_any_nest_fit_a_table():
+    assert 8**5 < counted(LOOP.replace("Depth=1", "Depth=1200"), "v_nop").instructions < 2**40
+
+
 def test_a_step_in_waves_is_taken_if_nothing_pays_for_it(lower):
     (row,) = lower(heavy_kernels.polynomial(36) + heavy_kernels.invariants()).changes.itertuples()
     assert (row.function, row.why, row.cost) == ("polynomial", "more waves", "")

@@ -1,1 +1,1 @@
-"""The evaluator that runs in process, on DuckDB."""
+"""The evaluator that runs in process, on arrays and on DuckDB."""

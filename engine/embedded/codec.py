@@ -33,6 +33,6 @@ def decode(words: Any, column: Column, values: Values) -> pa.Array[Any]:
         raise EngineError(f"column '{column.name}' depends on as(..., symbol) of a number that is no symbol")
     if column.kind in NUMERIC:
         return pa.array(words, pa.int64()).view(ARROW_TYPES[column.kind])
-    numbers, indices = np.unique(words, return_inverse=True)
-    texts = [records.show(number, column.declared, values) for number in numbers.tolist()]
-    return pa.array(texts, pa.binary()).take(indices)
+    coded: Any = pa.array(words).dictionary_encode()
+    texts = [records.show(number, column.declared, values) for number in coded.dictionary.to_pylist()]
+    return pa.array(texts, pa.binary()).take(coded.indices)

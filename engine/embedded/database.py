@@ -10,9 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from inspect import Parameter, Signature
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 
@@ -26,6 +25,9 @@ from warplog.engine.embedded.table import Key, Table, columns
 from warplog.engine.embedded.uniqueness import sorted_keys
 from warplog.engine.embedded.values import Values
 from warplog.engine.errors import EngineError, LimitError
+
+if TYPE_CHECKING:
+    import duckdb
 
 _INDEXED_ROWS = 6_000_000
 
@@ -48,6 +50,8 @@ class Database:
 
     @functools.cached_property
     def _connection(self) -> duckdb.DuckDBPyConnection:
+        import duckdb  # Most evaluations need none, and a small one takes less time than this import.
+
         config: dict[str, Any] = {
             "threads": self._threads,
             "temp_directory": "",
@@ -107,11 +111,13 @@ class Database:
             self._answers[query] = self.execute(query)
         return self._answers[query]
 
-    def has_match(self, table: Table, arguments: Sequence[core.Argument]) -> bool:
-        """Whether a row has the constants among `arguments`."""
+    def may_match(self, table: Table, arguments: Sequence[core.Argument]) -> bool:
+        """False if no row has the constants among `arguments`. A table that only DuckDB can hold is not searched."""
         constants = [(at, a.value) for at, a in enumerate(arguments, table.keyed) if isinstance(a, core.Constant)]
+        if not constants or table.rows > rows.MOST_ROWS:
+            return True
         fits = [self.columns(table)[at] == (self.intern(v) if isinstance(v, str) else v) for at, v in constants]
-        return not fits or bool(np.logical_and.reduce(fits).any())
+        return bool(np.count_nonzero(functools.reduce(np.logical_and, fits)))
 
     def share(self, table: Table) -> Table:
         """Give it one more owner, who must drop it too."""
@@ -179,12 +185,16 @@ class Database:
         """Turn DuckDB's errors into ours. `what` names the relations being computed."""
         try:
             yield
-        except (duckdb.OutOfMemoryException, MemoryError):
+        except MemoryError:
             raise LimitError(f"{what}: ran out of memory") from None
-        except (duckdb.Error, RuntimeError) as error:
+        except Exception as error:
+            import duckdb
+
+            if not isinstance(error, duckdb.Error | RuntimeError):
+                raise
             if "Query interrupted" in str(error) or "KeyboardInterrupt" in str(error):
                 raise KeyboardInterrupt from None
-            if "MemoryError" in str(error):  # From a functor.
+            if isinstance(error, duckdb.OutOfMemoryException) or "MemoryError" in str(error):  # Or a functor's.
                 raise LimitError(f"{what}: ran out of memory") from None
             failed = re.search(rf"{sql.FAILED}(\d+)", str(error))
             raise EngineError(f"{what}: {self.values.symbols[int(failed[1])].decode() if failed else error}") from None

@@ -11,9 +11,8 @@ import pyarrow as pa
 
 from warplog.engine import core, tables
 from warplog.engine.activity import announce
-from warplog.engine.embedded import codec, misses, provenance, rewrite, stratum
+from warplog.engine.embedded import codec, rewrite, stratum
 from warplog.engine.embedded.database import Database
-from warplog.engine.embedded.probe import Probe
 from warplog.engine.embedded.table import Table
 from warplog.engine.evidence import Absence, Derivation, RuleCost, Value
 from warplog.engine.inputs import Inputs
@@ -34,10 +33,11 @@ class Evaluator:
         self._tables: dict[str, Table] = {}
         self._strata: dict[str, tuple[str, ...]] = {}
         self._parent: Evaluator | None = None
+        self._fresh_bytes = 0
+        """Of the large tables that were computed since others were last dropped."""
         self._batched = (inputs.keys or 0) > 1
         if self._batched:
-            keys = inputs.keys or 0
-            self._tables[rewrite.KEYS] = Table(f"(SELECT range::INTEGER AS c0 FROM range({keys}))", 1, keys, False)
+            self._tables[rewrite.KEYS] = self._database.hold([np.arange(inputs.keys or 0)], keyed=False)
 
     def extend(self, inputs: Inputs) -> Evaluator:
         extended = copy.copy(self)
@@ -58,6 +58,9 @@ class Evaluator:
         return results
 
     def why(self, relation: Relation, row: Sequence[Value | None], key: int) -> Derivation | Absence:
+        from warplog.engine.embedded import misses, provenance
+        from warplog.engine.embedded.probe import Probe
+
         probe = Probe(self._database, self._inputs.program.definitions, self._table, key)
         with self._database.blame(f"while explaining '{relation.name}'"):
             pattern = [None if v is None else probe.word(v, c) for v, c in zip(row, relation.columns, strict=True)]
@@ -90,8 +93,7 @@ class Evaluator:
             return rules
 
     def _is_computed(self, id: str) -> bool:
-        owner = self._owner(id)
-        return id in owner._tables
+        return id in self._owner(id)._tables
 
     def _owner(self, id: str) -> Evaluator:
         """The oldest evaluator whose rows for this relation are still right."""
@@ -111,14 +113,17 @@ class Evaluator:
             asking, current, task = tasks[-1]
             if (needed := next(task, None)) is None:
                 tasks.pop()
-                if goals and asking._tables[current].bytes > _LARGE_BYTES:
-                    self._release(goals)
+                if goals and (size := asking._tables[current].bytes) > _LARGE_BYTES:
+                    self._fresh_bytes += size
+                    if self._fresh_bytes > _KEPT_BYTES // 2:
+                        self._release(goals)
             elif needed not in (provider := asking._owner(needed))._tables:
                 tasks.append((provider, needed, provider._compute(needed)))
         return owner._tables[id]
 
     def _release(self, goals: Sequence[str]) -> None:
         """Results are kept for later calls only up to a budget. One that is dropped is computed again if asked for."""
+        self._fresh_bytes = 0
         large = [
             (table.bytes, id, owner)
             for owner in self._lineage()
@@ -147,9 +152,9 @@ class Evaluator:
             unknown = strata([id], lambda each: [read for read in self._inputs.reads(each) if read not in self._strata])
             self._strata |= {member: ids for ids in unknown for member in ids}
         relations = [definitions[member] for member in sorted(self._strata[id])]
-        with self._blame(relations):
-            rules = yield from self._live_rules(relations)
-            announce(_computing(relations))
+        with self._database.blame(what := _computing(relations)):
+            if rules := (yield from self._live_rules(relations)):
+                announce(what)
             self._tables |= stratum.Stratum(self._database, self._table, relations).evaluate(rules)
 
     def _blame(self, relations: Sequence[Relation]) -> contextlib.AbstractContextManager[None]:
@@ -190,12 +195,10 @@ class Evaluator:
     def _might_match(self, rule: core.Rule, members: set[str]) -> Generator[str, None, bool]:
         required = [atom for atom in rewrite.required_atoms(rule.body) if atom.relation not in members]
         others = [atom.relation for atom in core.atoms(rule.body) if atom.relation not in members]
-        costly = {id for id in others if not self._is_cheap(id)}
-        for atom in sorted(required, key=lambda atom: atom.relation in costly):
+        for atom in sorted(required, key=lambda atom: not self._is_cheap(atom.relation)):
             yield atom.relation
-            costly.discard(atom.relation)
             table = self._table(atom.relation)
-            if not table.rows or (costly and not self._database.has_match(table, atom.arguments)):
+            if not table.rows or not self._database.may_match(table, atom.arguments):
                 return False
         yield from others
         return True

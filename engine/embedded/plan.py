@@ -13,7 +13,7 @@ KEY = "+key"
 FOUND = "+found"
 """Marks the result of an aggregate or range that is then compared with a value known before."""
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass
@@ -214,7 +214,7 @@ def _shows_all(literal: core.Literal, names: Sequence[str]) -> bool:
 def _split_running(aggregate: core.Aggregate) -> tuple[list[core.Literal], tuple[str, ...], Running] | None:
     """Look for an ordering that is the only use of some outer variables."""
     for test in aggregate.body:
-        if isinstance(test, core.Compare) and test.operator in _MIRRORED and test.kind == "number" == aggregate.kind:
+        if isinstance(test, core.Compare) and test.operator in MIRRORED and test.kind == "number" == aggregate.kind:
             rest = [literal for literal in aggregate.body if literal is not test]
             used = {*core.variables(*rest), *core.term_variables(aggregate.target)}
             keys = tuple(name for name in aggregate.outer if name in used)
@@ -222,7 +222,7 @@ def _split_running(aggregate: core.Aggregate) -> tuple[list[core.Literal], tuple
                 continue  # With a second bound, the running totals would be needed for each of its values.
             for running in (
                 Running(test.left, test.operator, test.right),
-                Running(test.right, _MIRRORED[test.operator], test.left),
+                Running(test.right, MIRRORED[test.operator], test.left),
             ):
                 splits = core.is_bound(running.inner, used) and core.is_bound(running.outer, set(aggregate.outer))
                 if splits and len(keys) < len(aggregate.outer) and not isinstance(running.inner, core.Constant):

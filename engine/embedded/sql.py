@@ -20,7 +20,6 @@ FAILED = "warplog: "
 
 _FAILURE = "+failure"
 _ONE_ROW = "(SELECT 0) AS one"
-_ASOF = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class Select:
@@ -236,7 +235,7 @@ class Select:
             order = f"ORDER BY {position}{'' if '<' in running.operator else ' DESC'} ROWS UNBOUNDED PRECEDING"
             value = f"{'sum' if is_total else aggregate.function}({value}) OVER ({partition}{order})"
             failure = f"min({failure}) OVER ({partition}{order})"
-            conditions.append(f"{self._value(running.outer)} {_ASOF[running.operator]} {alias}.{position}")
+            conditions.append(f"{self._value(running.outer)} {plan.MIRRORED[running.operator]} {alias}.{position}")
             how, keys = "ASOF " + how, [*keys, position]
         if aggregate.kind != "number" or aggregate.function == "sum":
             value = self._expressions.word(value, aggregate.kind)

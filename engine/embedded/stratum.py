@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-import duckdb
-
 from warplog.engine import core
 from warplog.engine.embedded import rewrite, subsumption
 from warplog.engine.embedded.arrays import recursion
@@ -21,8 +19,6 @@ from warplog.engine.evidence import RuleCost
 from warplog.engine.relation import Relation
 
 _PAIRS = "+pairs"
-_FILTERED_ROWS = 100_000
-"""To pick a relation out of this many rows at each use costs less than a statement that copies it."""
 
 
 class Stratum:
@@ -104,6 +100,8 @@ class Stratum:
                     return {id: self._held(runner.union(rules), width, keyed, True) for id, width in widths.items()}
                 found = recursion.evaluate(runner, rules, subsumptions, widths)
                 return {id: self._held(found[id], width, keyed, False) for id, width in widths.items()}
+        import duckdb
+
         try:
             return run(widens=False)
         except (duckdb.OutOfRangeException, duckdb.ConversionException):
@@ -119,18 +117,12 @@ class Stratum:
         table = self._database.create(query.text, widest, keyed, query.keys)
         if len(widths) == 1:
             return dict.fromkeys(widths, table)
-        counts = dict(self._database.execute(f"SELECT c{widest}, count(*) FROM {table.source} GROUP BY ALL"))
-        is_small, parts = table.rows <= _FILTERED_ROWS, {}
+        parts = {}
         for tag, (id, width) in enumerate(widths.items()):
             listed = ", ".join(columns(width)) if width else "0 AS c0"
             part = f"SELECT {listed} FROM {table.source} WHERE c{widest} = {tag}"
-            parts[id] = (
-                Table(f"({part})", width, counts.get(tag, 0), keyed)
-                if is_small
-                else self._database.create(part, width, keyed)
-            )
-        if not is_small:
-            self._database.drop(table)
+            parts[id] = self._database.create(part, width, keyed)
+        self._database.drop(table)
         return parts
 
     def _writer(self, widens: bool) -> Writer:

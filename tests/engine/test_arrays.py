@@ -7,10 +7,12 @@ import pytest
 
 from tests.engine.support import outcome, table
 from warplog.engine.embedded.arrays import rows
+from warplog.engine.embedded.arrays.sources import index_of
 from warplog.engine.embedded.database import Database
 
 # A column takes its values from one of these: dense, sparse, too wide to pack with others, and at the ends of a word.
 DOMAINS = [[7], range(3), range(-2, 40), [0, 900, 70_000], [-1, 5, 2**30], [2**62, 2**62 + 1], [-(2**63), 3 - 2**63]]
+DOMAINS += [[-(2**31), 2**31 - 1], [2**31 - 1, 2**31 - 9], [-(2**62), 2**62 - 1], [-(2**63), 0, 2**63 - 1]]
 STRAYS = [-(2**63), -3, 41, 2**31, 2**63 - 1]
 
 
@@ -27,12 +29,12 @@ def arrays(found):
 @pytest.mark.parametrize("seed", range(10))
 def test_rows_are_made_distinct_and_found(seed):
     rng = Random(seed)
-    for _ in range(40):
+    for _ in range(100):
         domains = rng.choices(DOMAINS, k=rng.randint(1, 5))
         ours, theirs = random_rows(rng, domains), random_rows(rng, domains, rng.choice([0, 0.1]))
         assert list(zip(*(each.tolist() for each in rows.distinct(arrays(ours))), strict=True)) == sorted(set(ours))
         ours = rng.choice([ours, list(set(ours)), sorted(ours)])
-        index = rows.Index(arrays(ours))
+        index = index_of(arrays(ours))
         left, right = index.matches(arrays(theirs))
         pairs = [(a, b) for a, one in enumerate(theirs) for b, other in enumerate(ours) if one == other]
         assert sorted(zip(np.arange(len(theirs))[left].tolist(), right.tolist(), strict=True)) == pairs

@@ -6,7 +6,7 @@ import pytest
 from tests.engine.random_programs import Generator, Program, evaluate
 from tests.engine.support import decline_arrays
 from warplog.engine import Derivation, Session, Source, load
-from warplog.engine.embedded import evaluator, sizing, statements, stratum
+from warplog.engine.embedded import evaluator, sizing, statements
 
 
 class Sets(Generator):
@@ -60,7 +60,6 @@ def treat_all_tables_as_large(patch):
     decline_arrays(patch)
     patch(statements, "SMALL", 0)
     patch(evaluator, "_KEPT_BYTES", 0)
-    patch(stratum, "_FILTERED_ROWS", 0)
 
 
 @pytest.mark.parametrize("seed", range(50, 75))

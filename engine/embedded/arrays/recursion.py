@@ -11,7 +11,7 @@ import numpy as np
 from warplog.engine import core
 from warplog.engine.embedded import rewrite
 from warplog.engine.embedded.arrays.hashing import with_room
-from warplog.engine.embedded.arrays.rows import Array, Declined
+from warplog.engine.embedded.arrays.rows import Array, Declined, distinct
 from warplog.engine.embedded.arrays.sources import Fixed, Growing
 from warplog.engine.embedded.arrays.steps import Pipeline, Runner, joined
 from warplog.engine.strata import strata
@@ -153,8 +153,9 @@ class _Best(_Member):
         if self._waiting:
             self._add_waiting()
         is_kept, offered, self._offered = self._is_kept, self._offered, []
-        if not offered or not len(new := _once(np.concatenate(offered))):
+        if not any(map(len, offered)):
             return False
+        (new,) = distinct([np.concatenate(offered)])
         is_kept[new] = True  # A new row subsumes others even if it is subsumed itself.
         self._sources[self._id] = self._sources[self._id + _OLD] = self._relation.show(new)
         hopeful = self._unbeaten_by_samples(new)
@@ -193,7 +194,7 @@ class _Best(_Member):
             self._pipelines[lower, upper] = [self._prepared(rule, lower, upper) for rule in self._subsumptions]
         found = [np.zeros(0, np.intp)]
         for pipeline in self._pipelines[lower, upper]:
-            found += [_once(columns[0]) for columns in pipeline.rows()]
+            found += [distinct(columns)[0] for columns in pipeline.rows()]
         return found[-1] if len(found) < 3 else np.concatenate(found)
 
     def _prepared(self, rule: core.Rule, lower: str, upper: str) -> Pipeline:
@@ -208,10 +209,3 @@ class _Best(_Member):
 
     def columns(self) -> list[Array]:
         return [column.take(self._is_kept.nonzero()[0]) for column in self._relation.rows.columns]
-
-
-def _once(numbers: Array) -> Array:
-    numbers = np.sort(numbers)
-    is_first = np.ones(len(numbers), bool)
-    np.not_equal(numbers[1:], numbers[:-1], out=is_first[1:])
-    return numbers[is_first]

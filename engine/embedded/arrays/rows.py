@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,13 @@ Array = NDArray[Any]
 MOST_ROWS = 1 << 22
 """DuckDB streams what is larger."""
 _ROW_BITS = MOST_ROWS.bit_length()
-_FREE_BITS = 63 - _ROW_BITS
+_WORD_BITS = 64
+_FREE_BITS = _WORD_BITS - 1 - _ROW_BITS
 _FEW_RUNS = 2000
 """So few sorted runs are merged faster than all is sorted anew."""
+_SEARCH_COST = 32
+"""So many places of a table can be filled in the time of one binary search."""
+_SMALL_TABLE = 1 << 12
 
 
 class Declined(Exception):
@@ -73,13 +77,21 @@ def _order(words: Sequence[Array]) -> Array | slice:
     return order
 
 
+def _is_first(word: Array) -> Array:
+    """Whether each starts a run of equal ones."""
+    is_first = np.empty(len(word), bool)
+    is_first[0] = True
+    np.not_equal(word[1:], word[:-1], out=is_first[1:])
+    return is_first
+
+
 def grouped(columns: Sequence[Array], rows: int) -> tuple[Array | slice, Array]:
     """The order that sorts some rows, of which there is at least one, and where in it each run of equal ones starts."""
     words, is_first = _packed(columns), np.zeros(rows, bool)
     order, is_first[0] = _order(words), True
     for word in words:
         is_first[1:] |= (word := word[order])[1:] != word[:-1]
-    return order, np.flatnonzero(is_first)
+    return order, is_first.nonzero()[0]
 
 
 def picked(order: Array | slice, places: Array) -> Array:
@@ -89,11 +101,27 @@ def picked(order: Array | slice, places: Array) -> Array:
 
 def distinct(columns: Sequence[Array]) -> list[Array]:
     """Sorted."""
-    order, starts = grouped(columns, rows := len(columns[0]))
-    if len(starts) == rows and isinstance(order, slice):
+    ranges = list(map(_range, columns))
+    widths = [(count - 1).bit_length() for _, count in ranges]
+    if sum(widths) >= _WORD_BITS:
+        chosen = picked(*grouped(columns, len(columns[0])))
+        return [column.take(chosen) for column in columns]
+    word = np.subtract(columns[0], ranges[0][0], dtype=np.int64)
+    for column, (low, _), bits in zip(columns[1:], ranges[1:], widths[1:], strict=True):
+        if bits:
+            word <<= bits
+            word += np.subtract(column, low, dtype=np.int64) if low else column
+    if not (descents := np.count_nonzero(word[1:] <= word[:-1])):
         return list(columns)
-    chosen = picked(order, starts)
-    return [column.take(chosen) for column in columns]
+    word = word.astype(np.int32) if sum(widths) < 32 else word  # Those sort twice as fast.
+    word.sort(kind="stable" if descents < _FEW_RUNS else None)
+    word = word[_is_first(word)]
+    found = []
+    for column, (low, _), bits in zip(reversed(columns), reversed(ranges), reversed(widths), strict=True):
+        found.append((word & (1 << bits) - 1).astype(np.int64 if bits > 31 else column.dtype, copy=False))
+        found[-1] += low
+        word >>= bits
+    return found[::-1]
 
 
 def spread(counts: Array, starts: Array | int, most: int = MOST_ROWS) -> tuple[Array, Array]:
@@ -118,117 +146,118 @@ def small(column: Array) -> Array:
     return column.astype(np.int64, copy=False)
 
 
+def _cap(digit: Array, most: Array | np.uint64) -> None:
+    """A negative one is capped too."""
+    np.minimum(unsigned := digit.view(np.uint64), most, out=unsigned)
+
+
+class _Runs(NamedTuple):
+    """The rows that share a code."""
+
+    codes: Array
+    order: Array | slice
+    bounds: Array | None
+    """Where in the order each run starts, and the last ends. None if each is one row."""
+
+
 class Index:
-    """Finds the rows that have given values in some columns. There is at least one row, and one column."""
+    """Finds the rows that have given values in some columns. There is at least one row, and one column.
+
+    A row's code has a digit for each column. Each digit has one more value, which stands for all that are out of range.
+    """
 
     def __init__(self, columns: Sequence[Array]) -> None:
-        self._ranges = dict(enumerate(map(_range, columns)))
-        if any(count >> _FREE_BITS for _, count in self._ranges.values()):
+        self._ranges = list(map(_range, columns))
+        self._size = math.prod(count + 1 for _, count in self._ranges)
+        if self._size >> _WORD_BITS - 1:
             raise Declined
-        self._unpacked: dict[int, Array] = {}
-        """The columns that a code has no room for. They are compared afterwards."""
-        while math.prod(count for _, count in self._ranges.values()) >> _FREE_BITS:
-            widest = max(self._ranges, key=lambda at: self._ranges[at][1])
-            self._unpacked[widest] = columns[widest]
-            del self._ranges[widest]
-        (first, *rest), _ = self._digits(columns)
-        self._limits = None
-        if rest and (count := next(iter(self._ranges.values()))[1]) <= len(first):
-            # Modules differ in size, so each value of the first column gets only the room that it needs.
-            self._limits = np.zeros(count, np.int64)
-            np.maximum.at(self._limits, first, self._number(rest))
-            self._starts = (self._limits + 1).cumsum() - self._limits - 1
-        codes = self._codes_of([first, *rest])[0]
-        self._order = _order([codes])
-        self._size = int(codes.max()) + 1
-        self._codes: Array = codes[self._order].astype(np.int32 if self._size < 2**31 else np.int64)
-        self._is_unique = bool((self._codes[1:] != self._codes[:-1]).all())
+        self._rooms: Array | None = None
+        self._asked = 0
+        rows, count = len(columns[0]), self._ranges[0][1]
+        if len(columns) == 1 or self._size < 4 * (rows + _SMALL_TABLE) or count > rows + _SMALL_TABLE:
+            codes = self._number(columns, 0, caps=False)
+        else:  # Modules differ in size, so each value of the first column gets only the room that it needs.
+            first, codes = self._number(columns[:1], 0, caps=False), self._number(columns[1:], 1, caps=False)
+            rooms = np.full(count + 1, -1)
+            np.maximum.at(rooms, first, codes)
+            ends = (rooms + 2).cumsum()
+            self._rooms, self._starts, self._size = (rooms + 1).view(np.uint64), ends - rooms - 2, int(ends[-1])
+            codes += self._starts.take(first)
+        self._codes = codes.astype(np.int32) if self._size < 2**31 else codes
 
-    def _digits(self, columns: Sequence[Array]) -> tuple[list[Array], list[Array]]:
-        """The packed columns, counted from 0; and masks of the rows that are out of range."""
-        digits, strays = [], []
-        for at, (low, count) in self._ranges.items():
-            # A difference that wraps is out of range too.
-            digit = np.subtract(columns[at], low, dtype=np.int64)
-            if (unsigned := digit.view(np.uint64)).max() >= count:
-                strays.append(unsigned >= count)
-                digit[strays[-1]] = 0
-            digits.append(digit)
-        return digits, strays
+    def _number(self, columns: Sequence[Array], start: int, caps: bool) -> Array:
+        """Of some neighbouring columns. A difference that wraps is out of range too."""
+        number = None
+        for column, (low, count) in zip(columns, self._ranges[start:], strict=False):
+            digit = np.subtract(column, low, dtype=np.int64)
+            if caps:
+                _cap(digit, np.uint64(count))
+            if number is not None:
+                number *= count + 1
+                digit += number
+            number = digit
+        return digit
 
-    def _number(self, digits: Sequence[Array]) -> Array:
-        """Of the last columns."""
-        number, counts = digits[0], [count for _, count in self._ranges.values()]
-        for digit, count in zip(digits[1:], counts[len(counts) - len(digits) + 1 :], strict=True):
-            number = number * count + digit
-        return number
-
-    def _codes_of(self, digits: Sequence[Array]) -> tuple[Array, list[Array]]:
-        if self._limits is None:
-            return self._number(digits), []
-        rest = self._number(digits[1:])
-        return self._starts.take(digits[0]) + rest, [rest > self._limits.take(digits[0])]
-
-    @cached_property
-    def _places(self) -> Array:
-        """For each code up to one past the end, how many rows have a smaller one."""
-        places = np.zeros(self._size + 2, np.int32)
-        np.add.at(places[1:], self._codes, np.int32(1))
-        return places.cumsum(out=places)
-
-    def _probes(self, columns: Sequence[Array]) -> Array:
-        """The codes of some rows. One that cannot be ours is just past our last."""
-        digits, strays = self._digits(columns)
-        codes, more = self._codes_of(digits)
-        np.minimum(codes, self._size, out=codes)
-        for is_stray in (*strays, *more):
-            np.copyto(codes, self._size, where=is_stray)
+    def _codes_of(self, columns: Sequence[Array]) -> Array:
+        self._asked += len(columns[0])
+        if self._rooms is None:
+            return self._number(columns, 0, caps=True)
+        first, codes = self._number(columns[:1], 0, caps=True), self._number(columns[1:], 1, caps=len(columns) > 2)
+        _cap(codes, self._rooms.take(first))
+        codes += self._starts.take(first)
         return codes
 
-    def _is_dense_for(self, codes: Array) -> bool:
-        """Whether a table with a place for every code pays, rather than a binary search for each."""
-        return self._size < min(16 * len(codes), MOST_ROWS)
+    def _table_pays(self, itemsize: int) -> bool:
+        """Whether to keep a place for every code, rather than search for each."""
+        return self._size * itemsize < 4 * min(_SEARCH_COST * self._asked + _SMALL_TABLE, MOST_ROWS)
 
     @cached_property
-    def _only_rows(self) -> Array:
-        """For each code up to one past the end, its row or -1, where no two rows share one."""
-        found = np.full(self._size + 1, -1, np.int32)
-        found[self._codes] = picked(self._order, np.arange(len(self._codes)))
+    def _runs(self) -> _Runs:
+        codes = self._codes
+        if not np.count_nonzero(codes[1:] <= codes[:-1]):
+            return _Runs(codes, slice(None), None)
+        order = _order(_packed([codes]))
+        starts = _is_first(codes := codes[order]).nonzero()[0]
+        self._codes = codes.take(starts)  # The order is all that is still needed of the others.
+        return _Runs(self._codes, order, None if len(starts) == len(codes) else np.append(starts, len(codes)))
+
+    @cached_property
+    def _run_of(self) -> Array:
+        """By code, or -1."""
+        found = np.full(self._size, -1, np.int32)
+        found[self._runs.codes.astype(np.intp)] = np.arange(len(self._runs.codes), dtype=np.int32)
         return found
 
-    def _find(self, codes: Array) -> tuple[Array, Array]:
-        """For each code, where its rows start in the index, and how many they are."""
-        if self._is_dense_for(codes):
-            starts = self._places.take(codes)
-            return starts, self._places[1:].take(codes) - starts
-        codes = codes.astype(self._codes.dtype, copy=False)
-        starts = self._codes.searchsorted(codes)
-        if self._is_unique:
-            return starts, self._codes.take(starts, mode="clip") == codes
-        return starts, self._codes.searchsorted(codes, "right") - starts
+    @cached_property
+    def _is_ours(self) -> Array:
+        found = np.zeros(self._size, bool)
+        found[self._codes.astype(np.intp)] = True
+        return found
+
+    def _search(self, codes: Array) -> tuple[Array, Array]:
+        """For each code, a run, and whether it is that code's."""
+        ours = self._runs.codes
+        runs = ours.searchsorted(codes := codes.astype(ours.dtype, copy=False))
+        return runs, ours.take(runs, mode="clip") == codes
 
     def matches(self, columns: Sequence[Array], most: int = MOST_ROWS) -> tuple[Array | slice, Array]:
         """The pairs that agree: the numbers of the rows given, and of ours."""
-        codes = self._probes(columns)
-        if self._is_unique and self._is_dense_for(codes) and not self._unpacked:
-            if (is_found := (ours := self._only_rows.take(codes)) >= 0).all():
-                return slice(None), ours.astype(np.intp)
-            return (theirs := np.flatnonzero(is_found)), ours.take(theirs).astype(np.intp)
-        starts, counts = self._find(codes)
-        if not self._is_unique:
-            theirs, ours = spread(counts, starts, most)
+        codes = self._codes_of(columns)
+        if self._table_pays(4):
+            is_found = (ours := self._run_of.take(codes)) >= 0
         else:
-            ours = starts.take(theirs := np.flatnonzero(counts))
-        ours = picked(self._order, ours)
-        for at, column in self._unpacked.items():
-            agree = column.take(ours) == columns[at].take(theirs)
-            theirs, ours = theirs[agree], ours[agree]
-        return theirs, ours
+            ours, is_found = self._search(codes)
+        theirs: Array | slice = slice(None)
+        if np.count_nonzero(is_found) < len(codes):
+            ours = ours.take(theirs := is_found.nonzero()[0])
+        ours, (_, order, bounds) = ours.astype(np.intp, copy=False), self._runs
+        if bounds is not None and len(ours):
+            starts = bounds.take(ours)
+            rows, ours = spread(bounds[1:].take(ours) - starts, starts, most)
+            theirs = picked(theirs, rows)
+        return theirs, picked(order, ours)
 
     def has(self, columns: Sequence[Array]) -> Array:
         """For each of some rows, whether one of ours agrees."""
-        if not self._unpacked:
-            return self._find(self._probes(columns))[1].astype(bool, copy=False)
-        found = np.zeros(len(columns[0]), bool)
-        found[self.matches(columns)[0]] = True
-        return found
+        codes = self._codes_of(columns)
+        return self._is_ours.take(codes) if self._table_pays(1) else self._search(codes)[1]

@@ -23,7 +23,7 @@ from warplog.engine.embedded.arrays.rows import (
     small,
     spread,
 )
-from warplog.engine.embedded.arrays.sources import Fixed, Source
+from warplog.engine.embedded.arrays.sources import Fixed, Places, Source
 from warplog.engine.embedded.arrays.terms import NONE, ONE, Failed, Formula, Matches, Terms
 from warplog.engine.embedded.database import Database
 from warplog.engine.embedded.table import Table
@@ -36,18 +36,26 @@ class Runner:
     def __init__(self, database: Database, table: Callable[[str], Table]) -> None:
         self.terms = Terms(database.values)
         self.sources: dict[str, Source] = {}
-        """By relation. One that is not here is the database's."""
+        """Those of a recursion, by relation. Any other is the database's."""
+        self._settled: dict[tuple[str, Places, tuple[int, ...]], Fixed] = {}
         self._database = database
         self._table = table
 
-    def source(self, id: str) -> Source:
-        if id not in self.sources:
-            table = self._table(id)
-            columns = self._database.columns(table) if limited(table.rows) else []
-            if any(np.ma.isMaskedArray(column) for column in columns):
-                raise Declined
-            self.sources[id] = Fixed(columns, partial(self._database.index, table))
-        return self.sources[id]
+    def settled(self, id: str, places: Places = (), words: tuple[int, ...] = ()) -> Fixed:
+        """Those rows of a table of the database that have these constants."""
+        if (key := (id, places, words)) not in self._settled:
+            if not places:
+                table = self._table(id)
+                columns = self._database.columns(table) if limited(table.rows) else []
+                if any(np.ma.isMaskedArray(column) for column in columns):
+                    raise Declined
+                self._settled[key] = Fixed(columns, partial(self._database.index, table))
+            elif (whole := self.settled(id)).count:
+                rows = whole.listed(places, words)
+                self._settled[key] = Fixed([column[rows] for column in whole.columns])
+            else:
+                return whole
+        return self._settled[key]
 
     def union(self, rules: Sequence[core.Rule]) -> list[Array]:
         """The columns of what they derive, or none. A row may come more than once."""
@@ -158,7 +166,6 @@ class Pipeline:
 
 class _Join:
     def __init__(self, runner: Runner, step: plan.Join | plan.Exclude, bound: set[str], live: set[str]) -> None:
-        self._runner, self._relation = runner, step.atom.relation
         self._is_negated = isinstance(step, plan.Exclude)
         self._carried = bound & live
         self._fresh: dict[str, int] = {}
@@ -171,12 +178,18 @@ class _Join:
             elif argument is not None:
                 fixed[at] = argument
         self._fresh = {name: at for name, at in self._fresh.items() if name in live}
-        self._places, self._wanted = tuple(fixed), list(map(runner.terms.column, fixed.values()))
         self._is_test = isinstance(step, plan.Exclude) or step.only_tests
-        self._constants = tuple(runner.terms.word(each) for each in fixed.values() if isinstance(each, core.Constant))
+        words = {at: runner.terms.word(each) for at, each in fixed.items() if isinstance(each, core.Constant)}
+        self._constants = tuple(words.values())
+        if (id := step.atom.relation) in runner.sources:
+            self._source: Callable[[], Source] = partial(runner.sources.__getitem__, id)
+        else:
+            self._source = partial(runner.settled, id, tuple(words), self._constants)
+            fixed, self._constants = {at: each for at, each in fixed.items() if at not in words}, ()
+        self._places, self._wanted = tuple(fixed), list(map(runner.terms.column, fixed.values()))
 
     def __call__(self, matches: Matches, most: int) -> Matches:
-        source = self._runner.source(self._relation)
+        source = self._source()
         if not source.count:
             return matches if self._is_negated else NONE
         if len(self._constants) == len(self._places):

@@ -1,8 +1,9 @@
 """The engine has no limits of its own. It says what it is doing, so that whoever ends its process can say where."""
 
-import logging
+from collections.abc import Callable
 
-_log = logging.getLogger("warplog.engine")
+listener: Callable[[str, bool, bool], None] | None = None
+"""It gets the arguments of `announce`."""
 
 
 def announce(what: str, is_exempt: bool = False, is_solving: bool = False) -> None:
@@ -10,4 +11,5 @@ def announce(what: str, is_exempt: bool = False, is_solving: bool = False) -> No
 
     A solver keeps to a budget of its own, so only a time limit that the user has chosen applies to it.
     """
-    _log.debug(what, extra={"is_exempt": is_exempt, "is_solving": is_solving})
+    if listener:
+        listener(what, is_exempt, is_solving)

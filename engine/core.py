@@ -104,12 +104,14 @@ OPPOSITE = {"=": "!=", "<": ">=", ">": "<=", "match": "!match", "contains": "!co
 OPPOSITE |= {negative: positive for positive, negative in OPPOSITE.items()}
 
 
-def term_variables(*terms: Term | None) -> Iterator[str]:
+def term_variables(*terms: Term | None) -> list[str]:
+    names = []
     for term in terms:
-        if isinstance(term, str):
-            yield term
-        elif isinstance(term, Call):
-            yield from term_variables(*term.arguments)
+        if type(term) is str:
+            names.append(term)
+        elif type(term) is Call:
+            names += term_variables(*term.arguments)
+    return names
 
 
 def terms(literal: Literal) -> tuple[Term | None, ...]:
@@ -127,9 +129,11 @@ def terms(literal: Literal) -> tuple[Term | None, ...]:
             return literal.result, *literal.outer, *literal.groups
 
 
-def variables(*literals: Literal) -> Iterator[str]:
+def variables(*literals: Literal) -> list[str]:
+    names = []
     for literal in literals:
-        yield from term_variables(*terms(literal))
+        names += term_variables(*terms(literal))
+    return names
 
 
 def walk(body: Iterable[Literal]) -> Iterator[Literal]:
@@ -140,8 +144,15 @@ def walk(body: Iterable[Literal]) -> Iterator[Literal]:
             yield from walk(literal.body)
 
 
-def atoms(body: Iterable[Literal]) -> Iterator[Atom]:
-    return (literal for literal in walk(body) if isinstance(literal, Atom))
+def atoms(body: Iterable[Literal]) -> list[Atom]:
+    """Those inside aggregates too."""
+    found = []
+    for literal in body:
+        if isinstance(literal, Atom):
+            found.append(literal)
+        elif isinstance(literal, Aggregate):
+            found += atoms(literal.body)
+    return found
 
 
 def positive_atoms(body: Iterable[Literal]) -> list[Atom]:
@@ -150,14 +161,16 @@ def positive_atoms(body: Iterable[Literal]) -> list[Atom]:
 
 
 def is_bound(term: Term | None, bound: Set[str]) -> bool:
-    return all(name in bound for name in term_variables(term))
+    if isinstance(term, str):
+        return term in bound
+    return not isinstance(term, Call) or bound >= set(term_variables(term))
 
 
 def is_ready(literal: Literal, bound: Set[str]) -> bool:
     """Whether `literal` can be evaluated once `bound` is known. Afterwards all its variables are bound."""
     match literal:
         case Atom():
-            return not literal.negated or all(is_bound(argument, bound) for argument in literal.arguments)
+            return not literal.negated or bound >= set(term_variables(*literal.arguments))
         case Compare():
             left, right = is_bound(literal.left, bound), is_bound(literal.right, bound)
             if left == right or literal.operator != "=":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import pickle
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
@@ -18,11 +19,11 @@ def dumps(content: object, sources: Sequence[Source]) -> bytes:
     pickler = pickle.Pickler(data := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
     pickler.dispatch_table = {Source: lambda source: (_source, (sources.index(source),))}
     pickler.dump(content)
-    return data.getvalue()
+    return zlib.compress(data.getvalue(), 1)  # Every command reads and checks all that the cache has of a program.
 
 
 def loads(data: bytes, sources: Sequence[Source]) -> Any:
-    unpickler = _Unpickler(io.BytesIO(data))
+    unpickler = _Unpickler(io.BytesIO(zlib.decompress(data)))
     unpickler.sources = sources
     return unpickler.load()
 

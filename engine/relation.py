@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from warplog.engine.source import Location
@@ -22,16 +22,14 @@ class Column:
     type: str
     kind: str
     """`number`, `unsigned`, `float`, `symbol`, `record` or `adt`."""
-    lineage: tuple[str, ...]
-    """The type, then what it is an alias or a subtype of."""
     base_lineage: tuple[str, ...]
-    """The same, less the types that a later layer declared: a user's own `Block` is not the base's."""
+    """The type, then what it is an alias or a subtype of, if the base declared them: a user's `Block` is another."""
 
-    @classmethod
-    def of(cls, name: str, type: Type) -> Column:
-        lineage = type.lineage()
-        base = tuple(ancestor.name for ancestor in lineage if ancestor.layer == 0)
-        return cls(name, type, type.name, type.kind, tuple(ancestor.name for ancestor in lineage), base)
+    @staticmethod
+    @lru_cache(maxsize=4096)  # Relations that share their columns load faster.
+    def of(name: str, type: Type) -> Column:
+        base = tuple(ancestor.name for ancestor in type.lineage() if ancestor.layer == 0)
+        return Column(name, type, type.name, type.kind, base)
 
 
 @dataclass(eq=False)
@@ -41,15 +39,13 @@ class Relation:
     doc: str
     location: Location
     layer: int
-    depends_on: tuple[str, ...] = ()
-    """The names of the relations that its rules read."""
     qualifiers: frozenset[str] = frozenset()
     choice: tuple[tuple[str, ...], ...] = ()
     directives: tuple[Directive, ...] = field(default=(), repr=False)
     rules: Sequence[Rule] = field(default=(), repr=False)
     subsumptions: tuple[Rule, ...] = field(default=(), repr=False)
     reads: tuple[str, ...] = field(default=(), repr=False)
-    """`depends_on` as ids."""
+    """The ids of the relations that its rules read."""
     solver: str = ""
     """The Python function that finds its rows from those of `reads`."""
 

@@ -73,18 +73,17 @@ class Session:
 
     def byte_tables(self, wanted: Sequence[Relation]) -> list[pa.Table]:
         """Like `tables`, with symbols as the bytes that they are."""
-        from warplog.engine.audit import Audit
-        from warplog.engine.souffle import driver, process
-
         self._asked |= {relation.id: relation for relation in wanted}
         self._solve_for(wanted)
         engine = self._engine or "embedded"
-        if engine == "embedded" and (refused := self._refusals(wanted)):
-            if self._engine or not process.is_installed():
-                raise UnsupportedError(refused)
-            engine = "souffle"
-        if engine == "embedded":
+        if engine == "embedded" and not (refused := self._refusals(wanted)):
             return self._embedded.evaluate(wanted)
+
+        from warplog.engine.audit import Audit
+        from warplog.engine.souffle import driver, process
+
+        if engine == "embedded" and (self._engine or not process.is_installed()):
+            raise UnsupportedError(refused)
         if missing := {relation.id: relation for relation in wanted if relation.id not in self._from_souffle}:
             souffle = process.Souffle(engine == "souffle-compiled", self._threads)
             audit = Audit(self._inputs, list(missing.values()), souffle.word_bits()) if self._strict else None

@@ -23,7 +23,7 @@ def attach(program: Program, solver: str, fills: Sequence[Relation], reads: Sequ
     sources = tuple(program.relation(name).id for name in reads)
     for relation in fills:
         relation.solver, relation.is_input = solver, False
-        relation.reads = relation.depends_on = sources
+        relation.reads = sources
     if not set(program.behind(sources)).isdisjoint(fills):
         raise EngineError(f"{fills[0].location}: the solver of {listed(fills)} reads what depends on its own answers")
 

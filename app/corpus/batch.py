@@ -14,10 +14,9 @@ from warplog.extract import extract
 from warplog.extract.tables import TableBuilder, stacked
 from warplog.reading import NO_OPTIONS, ReadingOptions
 from warplog.results.columns import LazyTables, keyed, with_keys
+from warplog.results.columns import Tables as Tables
 from warplog.results.names import Names
 from warplog.results.nested import entities_in, entity_of
-
-Tables = Mapping[str, pa.Table]
 
 _NAMING_ON_DEMAND = {"value_name": ("Value", "Instruction", "Unit"), "region": ("Region",)}
 

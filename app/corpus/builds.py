@@ -38,8 +38,8 @@ class Build:
 
 
 def build_record(facts: Mapping[str, pa.Table]) -> str:
-    """What `FileStatus.build` holds. Empty for any other file."""
-    if "build_setting" not in facts or not facts["build_setting"].num_rows or not facts["kernel"].num_rows:
+    """What `FileStatus.build` holds, for a file that has settings."""
+    if not facts["kernel"].num_rows:
         return ""
     kernel = min(facts["kernel"].column(0).to_pylist(), key=str)
     names, targets = ({row["function"]: row for row in facts[each].to_pylist()} for each in ("function_name", "target"))

@@ -7,29 +7,18 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import fcntl
-import gc
-import logging
 import math
 import os
 import signal
-import sys
-import tempfile
-import threading
 import time
-import traceback
-import weakref
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from multiprocessing.connection import Connection, Pipe
-from shutil import rmtree
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
-from warplog.corpus import startup
+from warplog.corpus.child import Child
 from warplog.corpus.options import DEFAULT_MEMORY_LIMIT, DEFAULT_TIMEOUT, Options
-from warplog.corpus.scratch import temporary_folder
 from warplog.engine import LimitError
 from warplog.errors import RunError, user_errors
 
@@ -43,9 +32,6 @@ _FASTEST_GROWTH = 8000
 """Megabytes a second. Memory is measured again once it could have reached its limit."""
 _LISTING_SECONDS = 0.25
 _MEMORY_SHARE = 0.8
-_GARBAGE_OBJECTS = 100_000
-# The libraries would start a thread for each core in every worker.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -93,25 +79,26 @@ class Worker:
     def __init__(self, is_unwanted: Callable[[], bool] = lambda: False) -> None:
         """`is_unwanted` is asked all through a call, which ends once it says so."""
         self._is_unwanted = is_unwanted
-        self._child: _Child | None = None
+        self._child: Child | None = None
         self.activity = ""
-        """What the engine last said that it was doing."""
+        """What the engine was doing when the last process ended."""
 
     def start(self) -> None:
         """Before there are threads, so that it can be a fork."""
-        self._child = self._child or _Child()
+        self._child = self._child or Child()
 
     def call(self, work: partial[T], arguments: tuple[Any, ...], bounds: Bounds, on_step: Step) -> T:
         """`work(*arguments, step)` in the child. What it raises is raised here."""
-        return self._supervise(work, arguments, bounds, {"step": on_step})  # type: ignore[no-any-return]
+        return self.supervise(work, arguments, bounds, on_step, repr)
 
-    def _supervise(
-        self, work: partial[Any], arguments: tuple[Any, ...], bounds: Bounds, hearers: dict[str, Callable[[Any], Any]]
-    ) -> Any:
+    def supervise(
+        self, work: partial[T], arguments: tuple[Any, ...], bounds: Bounds, on_step: Step, answer: Callable[[Any], Any]
+    ) -> T:
+        """The same, where `answer` replies when the work calls `ask`."""
         if self._child and not self._child.is_alive():
             self.kill()
-        child = self._child = self._child or _Child(work)
-        watch, self.activity = _Watch(child, bounds), ""
+        child = self._child = self._child or Child(work)
+        watch = _Watch(child, bounds)
         try:
             child.send(work, arguments)
             while not self._is_unwanted():
@@ -122,14 +109,13 @@ class Worker:
                 watch.check()
                 if kind == "step":
                     watch.step(content)
-                    self.activity = ""
-                    hearers["step"](content)
-                elif kind == "activity":
-                    self.activity, is_exempt, is_solving = content
+                    on_step(content)
+                elif kind == "marks":
+                    is_exempt, is_solving = content
                     watch.pause(is_exempt or (is_solving and not bounds.times_solvers), measures=not is_exempt)
                 elif kind == "ask":
                     watch.pause(True)
-                    child.pipe.send(hearers["ask"](content))
+                    child.pipe.send(answer(content))
                     watch.pause(False)
             else:
                 raise RunError("the work was cancelled")
@@ -145,7 +131,7 @@ class Worker:
             raise
         if kind == "error":
             raise content
-        return content
+        return content  # type: ignore[no-any-return]
 
     def kill(self) -> None:
         if self._child:
@@ -155,7 +141,7 @@ class Worker:
     def close(self) -> None:
         if self._child:
             child, self._child = self._child, None
-            child.close()
+            self.activity = child.close()
 
 
 _idle: defaultdict[object, list[Worker]] = defaultdict(list)
@@ -173,13 +159,13 @@ def _end_idle_workers() -> None:
 def bounded(
     work: partial[T], arguments: tuple[Any, ...], bounds: Bounds, what: str, answer: Callable[[Any], Any] = repr
 ) -> T:
-    """`work(*arguments, step)` in a worker that stays for the next call. `answer` replies when the work calls `ask`."""
+    """`work(*arguments, step)` in a worker that stays for the next call."""
     try:
         worker = _idle[work.func].pop()
     except IndexError:
         worker = Worker()
     try:
-        return worker._supervise(work, arguments, bounds, {"step": lambda _: None, "ask": answer})  # type: ignore[no-any-return]
+        return worker.supervise(work, arguments, bounds, lambda _: None, answer)
     except StoppedError as stop:
         cause = f"the {stop.limit} was reached" if stop.limit else stop
         raise LimitError(f"{worker.activity or what}: {cause}") from None
@@ -200,7 +186,7 @@ def cause_of(error: Exception) -> str:
 class _Watch:
     """The time and memory of one call. Start-up is nobody's fault, so both count from the first step."""
 
-    def __init__(self, child: _Child, bounds: Bounds) -> None:
+    def __init__(self, child: Child, bounds: Bounds) -> None:
         self._child, self._bounds = child, bounds
         self.item: int | None = None
         self.has_begun = False
@@ -259,141 +245,3 @@ class _Watch:
                 memory = process.memory_info()
                 total += memory.rss - memory.shared * self._bounds.counts_growth
         return total >> 20
-
-
-_our_ends: weakref.WeakSet[Connection] = weakref.WeakSet()
-"""Of the pipes to all children. A fork that kept one open would keep that child alive."""
-
-
-class _Child:
-    """A process in a session of its own: one signal ends LLVM or Soufflé with it, and Ctrl-C is the parent's alone."""
-
-    def __init__(self, work: partial[Any] | None = None) -> None:
-        self.steps = 0
-        self._work: object = None
-        self._status: int | None = None
-        self._scratch = temporary_folder()  # Ours to remove, since a killed process cannot.
-        self.pipe, theirs = Pipe()
-        lifeline, self._lifeline = Pipe(duplex=False)
-        _our_ends.update((self.pipe, self._lifeline))
-        with theirs, lifeline:
-            if startup.may_fork():  # The child has the imports and the parsed rules for nothing.
-                self._work, self.pid = work and _parts(work), os.fork()
-                if not self.pid:
-                    os.setsid()
-                    for end in _our_ends:
-                        end.close()
-                    _serve(theirs, work)
-            else:
-                code = f"import {__name__} as it; it.serve({theirs.fileno()})"
-                self.pid = os.posix_spawn(
-                    sys.executable,
-                    [sys.executable, "-P", "-c", code],
-                    os.environ | _ONE_THREAD,
-                    file_actions=[(os.POSIX_SPAWN_DUP2, end.fileno(), end.fileno()) for end in (theirs, lifeline)],
-                    setsid=True,
-                )
-            # When our end closes, even by `kill -9`, the kernel ends them all with SIGIO, whatever they are doing.
-            fcntl.fcntl(lifeline, fcntl.F_SETOWN, -self.pid)
-            fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-
-    def send(self, work: partial[Any], arguments: tuple[Any, ...]) -> None:
-        """The work holds the parsed rules, which are slow to send, so the child keeps it for the next call."""
-        folder = "/"
-        with contextlib.suppress(FileNotFoundError):
-            folder = os.getcwd()
-        environment = os.environ | _ONE_THREAD | {"TMPDIR": str(self._scratch)}
-        self.pipe.send((None if _parts(work) == self._work else work, arguments, folder, environment))
-        self._work = _parts(work)
-
-    def is_alive(self) -> bool:
-        """Between calls it has nothing to say, so what can be read is its end."""
-        return not self.pipe.poll()
-
-    def kill(self) -> None:
-        for kill in (os.kill, os.killpg):  # It may not have its group yet.
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                kill(self.pid, signal.SIGKILL)
-
-    def wait(self) -> int:
-        if self._status is None:
-            self._status = 0
-            with contextlib.suppress(ChildProcessError):  # Where SIGCHLD is ignored.
-                self._status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return self._status
-
-    def close(self) -> None:
-        self.pipe.close()
-        self.wait()
-        self._lifeline.close()
-        rmtree(self._scratch, ignore_errors=True)
-
-
-def _parts(work: partial[Any]) -> object:
-    return work.func, work.args, work.keywords
-
-
-_supervisor: Connection | None = None
-_talking = threading.Lock()
-
-
-def is_supervised() -> bool:
-    """Whether this process is a worker."""
-    return _supervisor is not None
-
-
-def ask(question: object) -> Any:
-    """In a worker of `bounded`, on any thread: what its `answer` replies."""
-    assert _supervisor
-    with _talking:
-        _supervisor.send(("ask", question))
-        return _supervisor.recv()
-
-
-class _Activity(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        assert _supervisor
-        marks = (getattr(record, mark, False) for mark in ("is_exempt", "is_solving"))
-        _supervisor.send(("activity", (record.getMessage(), *marks)))
-
-
-def serve(descriptor: int) -> None:
-    startup.tune_process()
-    startup.do_without_pandas()
-    _serve(Connection(descriptor), None)
-
-
-def _serve(pipe: Connection, work: Any) -> NoReturn:
-    """The child's whole life."""
-    global _supervisor
-    _supervisor = pipe
-    try:
-        atexit._clear()  # After a fork, they would remove the parent's temporary files.
-        gc.freeze()
-        signal.signal(signal.SIGIO, signal.SIG_DFL)
-        engine = logging.getLogger("warplog.engine")
-        engine.addHandler(_Activity())
-        engine.setLevel(logging.DEBUG)
-        while True:
-            new_work, arguments, folder, environment = pipe.recv()
-            work = new_work or work
-            os.chdir(folder)
-            if environment != dict(os.environ):
-                os.environ.clear()
-                os.environ.update(environment)
-                tempfile.tempdir = None
-            try:
-                answer = ("result", work(*arguments, lambda item: pipe.send(("step", item))))
-                engine.debug("", extra={"is_exempt": True})  # It is done, and sending takes a copy.
-            except Exception as error:
-                answer = ("error", error)
-            pipe.send(answer)
-            del answer, arguments
-            if gc.get_count()[0] > _GARBAGE_OBJECTS or any(gc.get_count()[1:]):
-                gc.collect()  # What this piece of work left must not count against the next.
-    except (EOFError, ConnectionError):
-        atexit._run_exitfuncs()
-        os._exit(0)  # Taking DuckDB and Arrow apart piece by piece takes longer than a small batch.
-    except BaseException:
-        traceback.print_exc()
-        os._exit(1)

@@ -26,6 +26,7 @@ from warplog.ir.llvm import codegen
 from warplog.ir.llvm.worker import LLVMError
 from warplog.ir.ptx.text import for_ptxas
 from warplog.transforms.calls import call_groups
+from warplog.transforms.meter import Overdue
 
 # For each of the two compilers, so that both end before the default timeout of a file does.
 MAX_SECONDS = 280
@@ -168,9 +169,9 @@ def by_llvm(
         except LLVMError as error:
             if not str(error).startswith("LLVM crashed"):
                 return _Output("", b"", codegen.failure(error))
-            is_late = "Alarm" in str(error)
-            cause = f"LLVM's back end took over {MAX_SECONDS} seconds" if is_late else codegen.failure(error)
-            raise IRError.at(module.path, None, cause) from None
+            if "Alarm" in str(error):
+                raise Overdue.at(module.path, None, f"LLVM's back end took over {MAX_SECONDS} seconds") from None
+            raise IRError.at(module.path, None, codegen.failure(error)) from None
 
     return _through_cache(module, [version("llvmlite"), repr(job)], run)
 
@@ -195,7 +196,7 @@ def by_ptxas(module: Module, ptx: bytes, program: str) -> _Output:
                 name = f"ptxas {release[1].decode()}" if release else "ptxas"
                 return _Output(name, Path(folder, command[-1]).read_bytes(), report=report)
         except subprocess.TimeoutExpired:
-            raise IRError.at(module.path, None, f"ptxas took over {MAX_SECONDS} seconds") from None
+            raise Overdue.at(module.path, None, f"ptxas took over {MAX_SECONDS} seconds") from None
         except OSError as error:
             raise IRError.at(module.path, None, f"ptxas could not be run: {error.strerror}") from None
 

@@ -40,6 +40,7 @@ def encoded(table: pa.Table, rest: Iterable[pa.Table] = ()) -> bytes:
         "use_dictionary": [name for name in table.column_names if name not in counting],
         "column_encoding": dict.fromkeys(counting, "DELTA_BINARY_PACKED") or None,
         "write_statistics": ["file", "function"],
+        "write_batch_size": 1 << 14,
     }
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(sink, table.schema, compression="zstd", store_schema=False, **options) as writer:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from warplog.corpus.builds import build_record
-
-if TYPE_CHECKING:
-    import numpy as np
-    import pyarrow as pa
-    from numpy.typing import NDArray
+from warplog.results.columns import KEY, Numbers, Tables, numbers
 
 DONE, FAILED, PENDING = "done", "failed", "pending"
 
@@ -36,10 +35,8 @@ class FileStatus:
     """Of a Triton build: what `builds` makes of its facts, which a run need not keep."""
 
     @classmethod
-    def done(cls, file: str, relative: str, sha256: str | None, facts: Mapping[str, pa.Table]) -> FileStatus:
-        format = facts["module_format"].column(0)[0].as_py()
-        functions, instructions = facts["function_name"].num_rows, int(own_instructions(facts).sum())
-        return cls(file, relative, DONE, "", format, functions, instructions, sha256, build=build_record(facts))
+    def done(cls, file: str, relative: str, sha256: str | None, facts: Tables) -> FileStatus:
+        return all_done([cls(file, relative, sha256=sha256)], [facts], facts)[0]
 
     @property
     def complaint(self) -> str:
@@ -47,15 +44,36 @@ class FileStatus:
         return self.cause if self.cause.startswith(f"{self.file}:") else f"{self.file}: {self.cause}"
 
 
-def own_instructions(facts: Mapping[str, pa.Table]) -> NDArray[np.bool_]:
-    """For each row of `instruction_operation`, of one file or of a batch: whether the input has that instruction."""
-    import numpy as np
+def all_done(files: Sequence[FileStatus], own: Sequence[Tables], together: Tables) -> list[FileStatus]:
+    """With what their facts say of them. Counting in the tables of a whole batch spares building each file's `own`."""
+    formats = dict(zip(_keys(together["module_format"]), together["module_format"]["format"].to_pylist(), strict=True))
+    functions = np.bincount(_keys(together["function_name"]), minlength=len(files)).tolist()
+    owners = _keys(together["instruction_operation"])[own_instructions(together)]
+    instructions = np.bincount(owners, minlength=len(files)).tolist()
+    builds = set(_keys(together["build_setting"])) if "build_setting" in together else set()
+    return [
+        replace(
+            file,
+            status=DONE,
+            cause="",
+            format=formats[key],
+            functions=functions[key],
+            instructions=instructions[key],
+            build=build_record(own[key]) if key in builds else "",
+        )
+        for key, file in enumerate(files)
+    ]
 
-    from warplog.results.columns import KEY, numbers
+
+def _keys(table: pa.Table) -> Numbers:
+    return numbers(table, KEY) if KEY in table.column_names else np.zeros(table.num_rows, np.int32)
+
+
+def own_instructions(facts: Tables) -> NDArray[np.bool_]:
+    """For each row of `instruction_operation`, of one file or of a batch: whether the input has that instruction."""
 
     def operations(table: pa.Table) -> NDArray[np.int64]:
-        keys = numbers(table, KEY).astype(np.int64) if KEY in table.column_names else np.int64(0)
-        return keys << 32 | numbers(table, "operation")
+        return _keys(table).astype(np.int64) << 32 | numbers(table, "operation")
 
     traits = facts["operation_trait"]
     implied = operations(traits)[np.array([each == "implied" for each in traits["trait"].to_pylist()], bool)]
@@ -63,8 +81,6 @@ def own_instructions(facts: Mapping[str, pa.Table]) -> NDArray[np.bool_]:
 
 
 def status_table(files: Iterable[FileStatus]) -> pa.Table:
-    import pyarrow as pa
-
     text, number = pa.string(), pa.int64()
     fields: dict[str, pa.DataType] = {
         "file": text,

@@ -1,13 +1,13 @@
 """What made a run, as digests. A release number would not tell two checkouts apart."""
 
 import hashlib
+import os
 import platform
 import shutil
 import subprocess
 from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
 
 from warplog.engine.session import chosen_engine
 from warplog.rulebook.ruleset import Ruleset
@@ -58,11 +58,12 @@ def _souffle_version() -> str:
 def _code(package: str) -> str:
     spec = find_spec(package)
     assert spec and spec.origin
-    folder = Path(spec.origin).parent
-    found = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
+    root, found = os.path.dirname(spec.origin), hashlib.sha256()
+    for folder, folders, names in os.walk(root):
         # Once installed, the other layers are folders of `warplog`.
-        is_other_layer = package == "warplog" and path.relative_to(folder).parts[0] in _LAYERS
-        if path.suffix in (".py", ".json", ".dl", ".lark") and not is_other_layer:
-            found.update(path.read_bytes())
+        others = _LAYERS if (package, folder) == ("warplog", root) else ()
+        folders[:] = sorted(set(folders).difference(others, ["__pycache__"]))
+        for name in sorted(name for name in names if name.endswith((".py", ".json", ".dl", ".lark"))):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                found.update(file.read())
     return found.hexdigest()

@@ -8,25 +8,27 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from warplog.corpus.batch import Batch, Tables, facts_that_name, module_facts
 from warplog.corpus.blame import BatchError, do_all_but_culprits
+from warplog.corpus.cluster import threads_here
 from warplog.corpus.isolation import Bounds, Step, Worker, cause_of
 from warplog.corpus.layout import FACTS, LOCK, RESULTS
 from warplog.corpus.manifest import Part, Reading
+from warplog.corpus.migration import migrated_reading, todays_reading
 from warplog.corpus.options import Options
-from warplog.corpus.status import FAILED, FileStatus
+from warplog.corpus.parquet import PartFiles, with_file_names
+from warplog.corpus.status import FAILED, FileStatus, all_done
+from warplog.corpus.stored import stored_batch
 from warplog.corpus.versions import digest, evaluator
 from warplog.engine import Relation, RuleError
 from warplog.errors import RunError
 from warplog.files import as_text
-from warplog.ir.formats import prepare_for
+from warplog.ir.formats import prepare_for, read_bytes
 from warplog.reading import NO_OPTIONS, ReadingOptions
+from warplog.results.evaluation import Evaluation
 from warplog.results.rule_costs import Cost, costs_of
 from warplog.rulebook.ruleset import Ruleset
-
-if TYPE_CHECKING:
-    from warplog.corpus.batch import Tables
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,6 @@ class Item:
     @property
     def reading(self) -> Reading:
         """Of the facts that it gives. The items of a batch all have the same."""
-        from warplog.corpus.migration import migrated_reading, todays_reading
-
         return migrated_reading(self.stored.reading) if self.stored else todays_reading()
 
 
@@ -91,8 +91,6 @@ def analyze_batch(job: Job, on_read: Callable[[Item], None] | None, worker: Work
 
 
 def _workers_here(options: Options) -> int:
-    from warplog.corpus.cluster import threads_here
-
     return threads_here() if options.scheduler else options.jobs
 
 
@@ -105,17 +103,13 @@ def store_part(job: Job, items: Sequence[Item], step: Step) -> Outcome:
     """In the worker process."""
     prepare_for(item.path for item in items if item.stored is None)
 
-    import duckdb  # noqa: F401 - before any file's clock runs
-
-    from warplog.corpus.batch import Batch
-    from warplog.corpus.parquet import PartFiles, with_file_names
-    from warplog.results.evaluation import Evaluation
+    import warplog.engine.embedded.evaluator  # noqa: F401 - before any file's clock runs
 
     _check_place(job)
     started = time.monotonic()
-    files, modules = _read(job, items, step)
+    files, failed, modules = _read(job, items, step)
     if not modules:
-        return Outcome(files)
+        return Outcome(failed)
     if len(items) > 1:
         step(None)
     read, batch = time.monotonic(), Batch.of(modules)
@@ -129,7 +123,7 @@ def store_part(job: Job, items: Sequence[Item], step: Step) -> Outcome:
         raise BatchError(cause_of(error)) from None
     evaluated = time.monotonic()
 
-    hashes = [(file.file, file.sha256, file.options) for file in files if file.file in modules]
+    hashes = [(file.file, file.sha256, file.options) for file in files]
     id, reading = part_id(job.salt, hashes), items[0].reading
     if not job.stores_facts:
         reading = replace(reading, facts={})
@@ -140,8 +134,8 @@ def store_part(job: Job, items: Sequence[Item], step: Step) -> Outcome:
         new.write(f"{FACTS}/{name}", with_file_names(batch.facts[name], batch.files))
     seconds = {"read": read - started, "evaluate": evaluated - read, "write": time.monotonic() - evaluated}
     new.part.seconds = {name: round(amount, 3) for name, amount in seconds.items()}
-    files = [replace(file, part=id) if file.file in modules else file for file in files]
-    return Outcome(files, {id: new.part}, costs, [reading])
+    files = all_done([replace(file, part=id) for file in files], list(modules.values()), batch.facts)
+    return Outcome(files + failed, {id: new.part}, costs, [reading])
 
 
 def part_id(*content: object) -> str:
@@ -158,21 +152,16 @@ def _check_place(job: Job) -> None:
 
 
 def _wanted_facts(job: Job) -> set[str]:
-    from warplog.corpus.batch import facts_that_name
-
     if job.stores_facts:
         return {name for name, relation in job.rules.base.definitions.items() if relation.is_input}
     inputs = job.rules.inputs_behind(job.relations)
     return {each.name for each in inputs} | facts_that_name([*job.relations, *(each for each in inputs if each.layer)])
 
 
-def _read(job: Job, items: Sequence[Item], step: Step) -> tuple[list[FileStatus], dict[str, Tables]]:
-    from warplog.corpus.batch import module_facts
-    from warplog.corpus.parquet import PartFiles
-    from warplog.corpus.stored import stored_batch
-    from warplog.ir.formats import read_bytes
-
+def _read(job: Job, items: Sequence[Item], step: Step) -> tuple[list[FileStatus], list[FileStatus], dict[str, Tables]]:
+    """The files that were read, those that failed, and the facts of the first."""
     files: list[FileStatus] = []
+    failed: list[FileStatus] = []
     modules: dict[str, Tables] = {}
     parts: dict[str, dict[str, Tables]] = {}
     wanted = _wanted_facts(job)
@@ -190,9 +179,8 @@ def _read(job: Job, items: Sequence[Item], step: Step) -> tuple[list[FileStatus]
                 file = replace(file, sha256=hashlib.sha256(data).hexdigest())
                 facts = module_facts(data, file.file, item.options, wanted)
         except Exception as error:
-            files.append(_failed(replace(file, options=item.earlier_options), cause_of(error)))
+            failed.append(_failed(replace(file, options=item.earlier_options), cause_of(error)))
         else:
             modules[file.file] = facts
-            done = FileStatus.done(file.file, file.relative, file.sha256, facts)
-            files.append(replace(done, origin=file.origin, options=item.options.id))
-    return files, modules
+            files.append(replace(file, options=item.options.id))
+    return files, failed, modules

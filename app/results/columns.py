@@ -11,6 +11,7 @@ from warplog.engine.tables import KEY_COLUMN
 
 KEY = KEY_COLUMN
 
+Tables = Mapping[str, pa.Table]
 Numbers = NDArray[np.integer[Any]]
 
 

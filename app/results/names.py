@@ -9,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from warplog.engine import Column, Relation
+from warplog.engine.tables import ARROW_TYPES
 from warplog.results import nested
 from warplog.results.columns import KEY, Lookup, Numbers, numbers, row_order
 from warplog.results.nested import NAMED_ENTITIES as NAMED_ENTITIES
 from warplog.results.nested import entity_of as entity_of
 
-_PIECE_ROWS = 1 << 20
-_MANY_ROWS = 1 << 16
+_PIECE_ROWS = 1 << 17
+"""Each is a row group of a stored table: few enough that a filter on `file` skips most of a large one."""
 _NAME_FACTS = {"Function": "function_name", "Block": "block_name", "Value": "value_name", "Type": "type_name"}
-_PLAIN_TYPES: dict[str, pa.DataType] = {"number": pa.int64(), "unsigned": pa.uint64(), "float": pa.float64()}
 
 
 def function_column(relation: Relation) -> int | None:
@@ -46,7 +46,7 @@ def result_schema(relation: Relation) -> pa.Schema:
     for name, position in own_columns(relation).items():
         column = relation.columns[position]
         is_named = entity_of(column) in NAMED_ENTITIES
-        fields[name] = pa.string() if is_named else _PLAIN_TYPES.get(column.kind, pa.string())
+        fields[name] = pa.string() if is_named else ARROW_TYPES[column.kind]
     return pa.schema(fields)
 
 
@@ -60,13 +60,14 @@ class Names:
 
     def table(self, relation: Relation, raw: pa.Table) -> pa.Table:
         """A result table, sorted by file, function and column, with entities in the order of the input."""
-        return pa.concat_tables(self.pieces(relation, raw)) if raw.num_rows else result_schema(relation).empty_table()
+        schema = result_schema(relation)
+        return pa.concat_tables([each.cast(schema) for each in self.pieces(relation, raw)] or [schema.empty_table()])
 
     def pieces(self, relation: Relation, raw: pa.Table) -> Iterator[pa.Table]:
-        """The same, so many rows at a time. Names take many times the room of numbers."""
+        """The same, so many rows at a time. Columns of names are dictionaries, as Parquet stores them."""
         if not raw.num_rows:
             return
-        schema = result_schema(relation)
+        schema, files = result_schema(relation), pa.array(self._files, pa.string())
         keys, cells = numbers(raw, KEY), raw.columns[1:]
         stated = function_column(relation)
         records = {
@@ -81,31 +82,31 @@ class Names:
         def shown(position: int, rows: Numbers) -> Any:
             entity = entity_of(relation.columns[position])
             if entity in NAMED_ENTITIES:
-                return self.of(entity, keys[rows], cells[position].take(rows).to_numpy())
+                return self._coded(entity, keys[rows], cells[position].take(rows).to_numpy())
             if position in records:
                 return pa.array([records[position][0][row] for row in rows.tolist()], pa.string())
-            if cells[position].type == pa.float32():
-                # Through text, so that 0.1 does not widen to 0.10000000149.
-                return cells[position].take(rows).cast(pa.string())
             return cells[position].take(rows)
 
         for rows in np.split(order, range(_PIECE_ROWS, len(order), _PIECE_ROWS)):
             columns = [
-                pa.array(self._files, pa.string()).take(keys[rows]),
-                self.of("Function", keys[rows], functions[rows]) if stated is None else shown(stated, rows),
+                pa.DictionaryArray.from_arrays(keys[rows], files),
+                self._coded("Function", keys[rows], functions[rows]) if stated is None else shown(stated, rows),
                 *(shown(position, rows) for position in own_columns(relation).values()),
             ]
-            yield pa.table([each.cast(kind) for each, kind in zip(columns, schema.types, strict=True)], schema=schema)
+            pairs = zip(columns, schema.types, strict=True)
+            typed = [each if isinstance(each, pa.DictionaryArray) else each.cast(kind) for each, kind in pairs]
+            yield pa.table(typed, names=schema.names)
+
+    def _coded(self, entity: str, keys: Numbers, entities: Numbers) -> Any:
+        """As a dictionary, for which each is named only once."""
+        if (entities.astype(np.int32, copy=False) != entities).any():
+            return _as_dictionary(self.of(entity, keys, entities))
+        coded: Any = pa.array((keys.astype(np.int64) << 32) + entities).dictionary_encode()
+        distinct = coded.dictionary.to_numpy()
+        return _as_dictionary(self.of(entity, distinct + 2**31 >> 32, distinct.astype(np.int32))).take(coded.indices)
 
     def of(self, entity: str, keys: Numbers, entities: Numbers) -> Any:
         """-1 shows as empty, and a number that is no entity as `#` and the number."""
-        if len(keys) > _MANY_ROWS and entities.min() >= 0 and entities.max() < 2**32:  # Each is named only once.
-            coded: Any = pa.array(keys.astype(np.int64) << 32 | entities).dictionary_encode()
-            distinct = coded.dictionary.to_numpy()
-            return self._names_of(entity, distinct >> 32, distinct & 0xFFFFFFFF).take(coded.indices)
-        return self._names_of(entity, keys, entities)
-
-    def _names_of(self, entity: str, keys: Numbers, entities: Numbers) -> Any:
         if entity == "Instruction":
             names = self._instructions(keys, entities)
         elif entity == "Unit":
@@ -218,6 +219,10 @@ class Names:
 
 def _pick(values: Numbers, rows: Numbers) -> Numbers:
     return np.where(rows < 0, -1, values[rows]) if len(values) else rows
+
+
+def _as_dictionary(names: Any) -> Any:
+    return (names.combine_chunks() if isinstance(names, pa.ChunkedArray) else names).dictionary_encode()
 
 
 def _digits(values: Numbers) -> Any:

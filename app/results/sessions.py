@@ -6,22 +6,21 @@ import io
 import itertools
 import pickle
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from warplog.corpus.isolation import Bounds, Step, ask, bounded, is_supervised
+from warplog.corpus.child import ask, is_supervised
+from warplog.corpus.isolation import Bounds, Step, bounded
 from warplog.engine import Absence, Derivation, Program, RuleCost, Session
 from warplog.engine.evidence import Value
 from warplog.engine.relation import listed
-from warplog.results.columns import LazyTables
+from warplog.results.columns import LazyTables, Tables
 
 if TYPE_CHECKING:
     from warplog.engine.standalone import Run
-
-Tables = Mapping[str, pa.Table]
 
 
 def open_session(

@@ -10,7 +10,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from warplog.corpus.isolation import Step, ask, bounded
+from warplog.corpus.child import ask
+from warplog.corpus.isolation import Step, bounded
 from warplog.engine import LimitError
 from warplog.errors import RunError, unknown
 from warplog.results.analysis import STATUS, Analysis
@@ -105,9 +106,6 @@ def _answer(text: str, parameters: Any, tables: dict[str, Any], megabytes: int, 
     """In a worker."""
     import duckdb
     import pyarrow.dataset  # noqa: F401 - DuckDB knows a dataset only once this is imported
-
-    if not all(isinstance(table, pa.Table | pa.Schema) for table in tables.values()):
-        from pyarrow import dataset  # noqa: F401 - DuckDB knows a dataset only once this is imported
 
     config: dict[str, Any] = {"python_enable_replacements": False, "autoinstall_known_extensions": False}
     # DuckDB spills to disk at its own limit, which leaves room for the tables that go in and come out.

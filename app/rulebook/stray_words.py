@@ -35,7 +35,7 @@ def vocabularies(relation: Relation) -> dict[int, str]:
 
 
 def _uses(program: Program, rule: core.Rule) -> Iterator[_Use]:
-    atoms, holding = list(core.atoms(rule.body)), {}
+    atoms, holding = core.atoms(rule.body), {}
     places = [(rule.relation, rule.head, rule.location), *((a.relation, a.arguments, a.location) for a in atoms)]
     for id, terms, location in places:
         for at, vocabulary in vocabularies(program.definitions[id]).items():

@@ -107,8 +107,9 @@ class Evaluator:
 
         With `goals`, all that the caller still wants, large tables that they no longer need are dropped on the way.
         """
-        owner = self._owner(id)
-        tasks = [] if id in owner._tables else [(owner, id, owner._compute(id))]
+        if id in (owner := self._owner(id))._tables:
+            return owner._tables[id]
+        tasks = [(owner, id, owner._compute(id))]
         while tasks:
             asking, current, task = tasks[-1]
             if (needed := next(task, None)) is None:
@@ -175,14 +176,13 @@ class Evaluator:
             return inline.rules if is_plain and not self._inputs.is_given(inline) else None
 
         unfolded = (part for r in relations for rule in self._rules(r) for part in unfold(rule, inline_rules))
-        waiting = list(map(rewrite.with_constants, unfolded))
+        waiting = [(rewrite.with_constants(rule), [a.relation for a in core.atoms(rule.body)]) for rule in unfolded]
         live: list[core.Rule] = []
         while True:
             barren = members - {rule.relation for rule in live}
-            ready = [rule for rule in waiting if not any(atom.relation in barren for atom in core.atoms(rule.body))]
-            if not ready:
+            if not (ready := [rule for rule, reads in waiting if barren.isdisjoint(reads)]):
                 break
-            waiting = [rule for rule in waiting if any(atom.relation in barren for atom in core.atoms(rule.body))]
+            waiting = [(rule, reads) for rule, reads in waiting if not barren.isdisjoint(reads)]
             for rule in ready:
                 if (yield from self._might_match(rule, members)):
                     live.append(rewrite.without_negations(rule, lambda id: not self._table(id).rows))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from warplog.engine import core
@@ -13,6 +13,7 @@ KEY = "+key"
 FOUND = "+found"
 """Marks the result of an aggregate or range that is then compared with a value known before."""
 
+_ONLY_KEY = {KEY}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -93,51 +94,53 @@ def joins_by_sorting(steps: Iterable[Step]) -> bool:
 
 
 def plan(
-    body: Sequence[core.Literal], results: Iterable[str], given: Iterable[str] = (), repeats: bool = False
+    body: Sequence[core.Literal], results: Iterable[str], given: Collection[str] = (), repeats: bool = False
 ) -> list[Step]:
     """Atoms keep their written order, unless that makes a cross product. Tests come as early as they can.
 
     A plan that `repeats` in a recursive query has no running aggregates, since DuckDB has no ASOF join there.
     """
     steps = order(body, set(given), repeats)
+    names = [set(step_variables(step)) for step in steps]
     needed = set(results)
     for index in reversed(range(len(steps))):
-        step = steps[index]
-        if isinstance(step, Join):
-            before = {*given, *(name for earlier in steps[:index] for name in step_variables(earlier))}
-            step.only_tests = needed.isdisjoint(set(core.variables(step.atom)) - before)
-        needed.update(step_variables(step))
+        if isinstance(step := steps[index], Join):
+            step.only_tests = not (needed & names[index]).difference(given, *names[:index])
+        needed |= names[index]
     return steps
 
 
 def order(body: Sequence[core.Literal], bound: set[str], repeats: bool = False) -> list[Step]:
-    pending = list(body)
+    pending = _with_names(body)
     steps: list[Step] = []
     while pending:
-        literal = min((part for part in pending if core.is_ready(part, bound)), key=lambda part: _rank(part, bound))
-        pending = [part for part in pending if part is not literal]
+        ranks = [(_rank(*each, bound), at) for at, each in enumerate(pending) if core.is_ready(each[0], bound)]
+        literal, names = pending.pop(min(ranks)[1])
         if isinstance(literal, core.Record):
-            pending[:0] = _record_equations(literal, bound)
+            pending[:0] = _with_names(_record_equations(literal, bound))
             continue
         if isinstance(literal, core.Range | core.Aggregate) and literal.result in bound:
             found = FOUND + literal.result
-            pending.append(core.Compare("=", literal.kind, literal.result, found, literal.location))
-            literal = replace(literal, result=found)
+            pending += _with_names([core.Compare("=", literal.kind, literal.result, found, literal.location)])
+            literal, names = replace(literal, result=found), names | {found}
         steps.append(_step(literal, bound, repeats))
-        bound.update(core.variables(literal))
+        bound |= names
     return steps
 
 
-def _rank(literal: core.Literal, bound: Set[str]) -> int:
+def _with_names(body: Iterable[core.Literal]) -> list[tuple[core.Literal, set[str]]]:
+    return [(literal, set(core.variables(literal))) for literal in body]
+
+
+def _rank(literal: core.Literal, names: set[str], bound: set[str]) -> int:
+    if isinstance(literal, core.Atom):
+        if literal.negated:
+            return 2
+        return 4 if names & bound <= _ONLY_KEY and not (names <= _ONLY_KEY or bound <= _ONLY_KEY) else 3
     if isinstance(literal, core.Compare):
         # Equal floats can differ in their bits, so an atom must get the first chance to bind them.
-        return 0 if bound >= set(core.variables(literal)) else 5 if literal.kind == "float" else 1
-    if isinstance(literal, core.Record) or (isinstance(literal, core.Atom) and literal.negated):
-        return 2
-    if isinstance(literal, core.Atom):
-        names = set(core.variables(literal)) - {KEY}
-        return 4 if names and bound - {KEY} and names.isdisjoint(bound) else 3
-    return 3
+        return 0 if bound >= names else 5 if literal.kind == "float" else 1
+    return 2 if isinstance(literal, core.Record) else 3
 
 
 def _step(literal: core.Atom | core.Compare | core.Range | core.Aggregate, bound: Set[str], repeats: bool) -> Step:

@@ -166,7 +166,7 @@ def _total(probe: Probe, aggregate: core.Aggregate, outer: Mapping[str, int]) ->
     body: Iterable[core.Literal] = aggregate.body
     if aggregate.counts_wildcards:
         body = core.name_wildcards(body, "+any")
-    names = tuple(name for name in dict.fromkeys(core.variables(*body)))
+    names = tuple(dict.fromkeys(core.variables(*body)))
     fixed = [core.Compare("=", "number", n, core.Constant(outer[n]), aggregate.location) for n in aggregate.outer]
     matches = probe.matches((*fixed, *body), names)
     atoms = core.positive_atoms(body)

@@ -75,8 +75,17 @@ def _replaced(literal: core.Literal, name: str, value: core.Constant) -> core.Li
 
 def _with_value(term: core.Term, name: str, value: core.Constant) -> core.Term:
     if isinstance(term, core.Call):
-        return replace(term, arguments=tuple(_with_value(each, name, value) for each in term.arguments))
+        return _folded(replace(term, arguments=tuple(_with_value(each, name, value) for each in term.arguments)))
     return value if term == name else term
+
+
+def _folded(call: core.Call) -> core.Term:
+    """A variable that is bound to `1 - 0` would pass for a link between atoms, where it only picks rows."""
+    match call:
+        case core.Call("+" | "-", "number", (core.Constant(int(left)), core.Constant(int(right)))):
+            result = left + right if call.function == "+" else left - right
+            return core.Constant(result) if abs(result) < 2**31 else call
+    return call
 
 
 def simplify(rule: core.Rule, stratum: Container[str]) -> core.Rule:
@@ -107,10 +116,14 @@ def _separate_conditions(rule: core.Rule, stratum: Container[str]) -> core.Rule:
         return rule
     parts: list[tuple[set[str], list[int]]] = [(set(core.term_variables(*rule.head)), [-1])]
     for index, literal in enumerate(rule.body):
-        names = set(core.variables(literal))
-        linked = [part for part in parts if not names.isdisjoint(part[0])]
-        parts = [part for part in parts if names.isdisjoint(part[0])]
-        parts.append((names.union(*(part[0] for part in linked)), [i for part in linked for i in part[1]] + [index]))
+        names, indices, others = set(core.variables(literal)), [], []
+        for part in parts:
+            if names.isdisjoint(part[0]):
+                others.append(part)
+            else:
+                names |= part[0]
+                indices += part[1]
+        parts = [*others, (names, [*indices, index])]
     body = dict(enumerate(rule.body))
     for _, indices in parts if sum(bool(names) for names, _ in parts) > 1 else ():
         if len(indices) > 1 and -1 not in indices:

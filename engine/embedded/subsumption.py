@@ -30,7 +30,7 @@ def evaluate(
     def dominated(id: str, rows: Table, *by: Table) -> list[str]:
         queries = []
         for rule in (rule for rule in subsumptions if rule.relation == id):
-            lower, upper = (atom for atom in core.atoms(rule.body[:2]))
+            lower, upper = core.atoms(rule.body[:2])
             pairs = replace(rule, head=(*rule.head, *(a for a in upper.arguments if a is not None)))
             names = columns(2 * widths[id])
             left, right = ", ".join(names[: widths[id]]), ", ".join(names[widths[id] :])

@@ -160,10 +160,9 @@ class Builder(Transformer[Token, Any]):
         return s.Pragma(_at(key), _unquote(key), _unquote(value) if value else "")
 
     def functor(self, name: Token, *_: object) -> s.Foreign:
-        return s.Foreign(_at(name), "user-defined functor", str(name))
+        return s.Foreign(_at(name), str(name))
 
-    def lattice(self, name: Token, *_: object) -> s.Foreign:
-        return s.Foreign(_at(name), "lattice", str(name))
+    lattice = functor
 
     # Clauses
 

@@ -286,15 +286,15 @@ class _Checker:
         relation.subsumptions += tuple(self._subsumptions.get(id, ()))
         rules = (*relation.rules, *relation.subsumptions)
         relation.reads = tuple(dict.fromkeys(atom.relation for rule in rules for atom in core.atoms(rule.body)))
-        relation.depends_on = tuple(dict.fromkeys(self.definitions[read].name for read in relation.reads))
 
     def _check_stratified(self) -> None:
         def reads(id: str) -> tuple[str, ...]:
             return self.definitions[id].reads
 
-        for stratum in strata([*self._rules, *self._subsumptions], reads):
+        changed = {**self._rules, **self._subsumptions}
+        for stratum in strata(changed, reads):
             members = set(stratum)
-            for id in stratum:
+            for id in stratum if members & changed.keys() else ():
                 relation = self.definitions[id]
                 for literal in (part for rule in (*relation.rules, *relation.subsumptions) for part in rule.body):
                     for atom in core.atoms([literal]):

@@ -119,7 +119,7 @@ class Lowering:
         if self._report.error_count == errors:
             self._inference.solve()
             self._apply_kinds()
-        if len(self._body) > MAX_LITERALS and any(core.atoms(self._body)):
+        if len(self._body) > MAX_LITERALS and core.atoms(self._body):
             self._report.error(clause.location, f"a rule may have at most {MAX_LITERALS} parts")
         if self._report.error_count > errors or not relation:
             return None

@@ -207,7 +207,6 @@ class Pragma(Node):
 class Foreign(Node):
     """The declaration of something that lives in a C++ library: a functor or a lattice."""
 
-    what: str
     name: str
 
 

@@ -42,17 +42,17 @@ def _is_scanned(aggregate: core.Aggregate, around: Sequence[core.Literal]) -> bo
         if isinstance(left, str) and isinstance(right, str) and representative(left) != representative(right):
             same[representative(left)] = representative(right)
     definitions = {
-        representative(name): list(core.term_variables(term))
+        representative(name): core.term_variables(term)
         for pair in pairs
         for name, term in (pair, pair[::-1])
         if isinstance(name, str) and not isinstance(term, str)
     }
     for record in (part for part in around if isinstance(part, core.Record)):
-        definitions[representative(record.result)] = list(core.term_variables(*record.fields))
+        definitions[representative(record.result)] = core.term_variables(*record.fields)
     for name in core.variables(*core.positive_atoms(around)):
         if not name.startswith("+"):  # What an atom binds is not substituted.
             definitions.pop(representative(name), None)
-    seen, pending = set(), list(core.variables(*atoms))
+    seen, pending = set(), core.variables(*atoms)
     expansions = 0
     while pending and expansions < 1000:
         name = representative(pending.pop())

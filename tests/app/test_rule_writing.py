@@ -91,6 +91,5 @@ def test_a_large_table_is_named_and_stored_in_pieces(files, monkeypatch, inline_
     whole = api.analyze(files, rules=[files / "nested.dl"])
     expected = [whole[name] for name in wanted]
     monkeypatch.setattr(names, "_PIECE_ROWS", 3)
-    monkeypatch.setattr(names, "_MANY_ROWS", 1)
     stored = api.analyze(files, rules=[files / "nested.dl"], out=files / ".run", store=wanted)
     assert all(len(rows) > 3 and stored[name].equals(rows) for name, rows in zip(wanted, expected, strict=True))

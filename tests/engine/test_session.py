@@ -45,8 +45,8 @@ def layered(base, text):
 def test_relations_describe_themselves(base):
     edge = base.relations["edge"]
     assert (edge.doc, edge.is_input, edge.location.line) == ("An arc.", True, 4)
-    assert edge.columns[0].lineage == ("Node", "number")
-    assert base.relations["path"].depends_on == ("edge", "blocked", "path")
+    assert edge.columns[0].base_lineage == ("Node", "number")
+    assert base.relations["path"].reads == ("edge", "blocked", "path")
 
 
 def test_each_key_is_an_evaluation_of_its_own(base):

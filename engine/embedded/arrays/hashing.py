@@ -10,6 +10,7 @@ from warplog.engine.embedded.arrays.rows import MOST_ROWS, Array, Declined, spre
 
 _MULTIPLIER = np.int64(0x9E3779B97F4A7C15 - 2**64)
 _FEWEST_BITS = 12
+_SPARSE_SLOTS = 1 << 21
 _MOST_PROBES = 200
 """Only rows that were made to collide need more."""
 _PIECE = 1 << 16
@@ -47,8 +48,10 @@ class Numbering:
             if theirs.itemsize > ours.itemsize and (theirs.astype(ours.dtype) != theirs).any():
                 ours = ours.astype(np.int64)
             self.columns[at] = with_room(ours, self.count + rows)
-        if 3 * (self.count + rows) > len(self._slots):
-            self._grow((4 * (self.count + rows)).bit_length())
+        # Each collision costs another pass, so a table is kept emptier as long as that takes little memory.
+        wanted = max(3 * (self.count + rows), min(8 * (self.count + rows), _SPARSE_SLOTS))
+        if wanted > len(self._slots):
+            self._grow((wanted * 4 // 3).bit_length())
         return self._search(columns, adds=True)
 
     def _first_slots(self, columns: Sequence[Array]) -> Array:

@@ -41,8 +41,8 @@ def limited(rows: int, most: int = MOST_ROWS) -> int:
 
 def _range(column: Array) -> tuple[int, int]:
     """The least value, and how many there are from it to the greatest."""
-    low = int(column.min())
-    return low, int(column.max()) - low + 1
+    low = column.item(column.argmin())  # For few rows, `min` takes three times as long.
+    return low, column.item(column.argmax()) - low + 1
 
 
 def _packed(columns: Sequence[Array]) -> list[Array]:
@@ -115,7 +115,7 @@ def distinct(columns: Sequence[Array]) -> list[Array]:
         return list(columns)
     word = word.astype(np.int32) if sum(widths) < 32 else word  # Those sort twice as fast.
     word.sort(kind="stable" if descents < _FEW_RUNS else None)
-    word = word[_is_first(word)]
+    word = word.compress(_is_first(word))
     found = []
     for column, (low, _), bits in zip(reversed(columns), reversed(ranges), reversed(widths), strict=True):
         found.append((word & (1 << bits) - 1).astype(np.int64 if bits > 31 else column.dtype, copy=False))

@@ -13,6 +13,8 @@ _METADATA = re.compile(r"^[ \t]*\.(end_)?amdgpu_metadata\b.*\n?", re.MULTILINE)
 _DESCRIPTOR = re.compile(
     r'^[ \t]*\.amdhsa_(?:kernel[ \t]+"?([^"\s]+)|next_free_vgpr[ \t]+(\d{1,4})[ \t]*$)', re.MULTILINE
 )
+# Most of the metadata, and nothing here reads it. It is passed over where it is laid out as LLVM does.
+_ARGUMENTS = re.compile(r"(\n  [ -] \.args:)(?:\n {6}.*)++")
 _FUNCTION = re.compile(r"; -- Begin function (.*)\n")
 _COMMENT = re.compile(r"^; (\w+): (\d+)(?: bytes.*)?$", re.MULTILINE)
 _MAX_DEPTH = 20
@@ -108,6 +110,7 @@ def _loaded(block: str) -> Any:
     """Every scalar stays text, since a kernel may be called `on` or `null`."""
     import yaml
 
+    block = _ARGUMENTS.sub(r"\1", block)
     try:
         depth = 0
         for event in yaml.parse(block, yaml.CBaseLoader):  # The loader recurses in C, and follows aliases.

@@ -16,15 +16,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status."""
     from warplog.cli.application import application  # Not at the top: the API and the workers need no typer.
 
+    first = next(iter(sys.argv[1:] if arguments is None else arguments), "")
     if arguments is None:
         tune_process()
-        if sys.argv[1:2] and sys.argv[1] in _WITHOUT_PANDAS:
+        if first in _WITHOUT_PANDAS:
             do_without_pandas()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        application()(arguments, prog_name="warplog")
+        application(first)(arguments, prog_name="warplog")
     except SystemExit as stop:
         return int(stop.code or 0)
     except KeyboardInterrupt:

@@ -41,7 +41,8 @@ def _root(
     """Answer questions about GPU programs with Datalog, and rewrite the programs from the answers."""
 
 
-def application() -> typer.Typer:
+def application(first: str) -> typer.Typer:
+    """Where the `first` argument names a command, the others are left out, since each takes time to build."""
     app = typer.Typer(
         callback=_root,
         add_completion=False,
@@ -51,5 +52,6 @@ def application() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
     for name, command in COMMANDS.items():
-        app.command(name, short_help=(command.__doc__ or "").split("\n")[0])(command)
+        if name == first or first not in COMMANDS:
+            app.command(name, short_help=(command.__doc__ or "").split("\n")[0])(command)
     return app

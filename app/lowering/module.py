@@ -47,7 +47,7 @@ def lower_each(
 ) -> list[Lowered | IRError]:
     """What `lower` gives or raises for each file. The rules are evaluated for all at once, which is much quicker.
 
-    With `advises`, so they are for the advice, which otherwise waits until it is asked for.
+    `advises` works out the advice in the same way. Otherwise that waits until it is asked for.
     """
     names = pass_names(passes)
     if max_registers is not None and not 0 < max_registers < 2**31:

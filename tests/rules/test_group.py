@@ -165,6 +165,12 @@ def halves(between):
     return f"call void @llvm.amdgcn.s.barrier.signal(i32 -1)\n{between}\ncall void @llvm.amdgcn.s.barrier.wait(i16 -1)"
 
 
+def in_global(first, second, third):
+    """A write and a read of global memory, with barriers that order these spaces around them."""
+    write, read = (each.replace(f"{S} @tile", f"{G} %out") for each in (WRITE, READ))
+    return "\n".join([fenced(first), write, fenced(second), read, fenced(third)])
+
+
 def fenced(space):
     scope = f'!{{!"amdgpu-synchronize-as", !"{space}"}}'
     return f'fence syncscope("workgroup") release, !mmra {scope}\n{SYNC}'
@@ -178,6 +184,9 @@ def fenced(space):
         (f"{WRITE}\ncall void @llvm.amdgcn.wave.barrier()\n{READ}", True),
         (f"{WRITE}\n{fenced('local')}\n{READ}", False),
         (f"{WRITE}\n{fenced('global')}\n{READ}", True),
+        (in_global("local", "global", "local"), False),
+        (in_global("local", "local", "global"), True),
+        (in_global("global", "local", "local"), True),
         (guarded("%some", WRITE, f"{READ}\nbr label %after"), True),
         (f"{WRITE}\n{halves('')}\n{READ}", False),
         (f"{halves(WRITE)}\n{READ}", True),

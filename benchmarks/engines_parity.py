@@ -3,7 +3,7 @@
     python -m benchmarks.engines_parity PATH... [--most N] [--engine souffle-compiled]
 
 Soufflé takes most of a minute to start on the whole library. So it gets only some of the files: each time the one that
-has rows in the most relations that were empty so far. Files of over 200 KB are passed over.
+has rows in the most relations that were empty so far. Files of over 350 KB are passed over.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from warplog.files import find_files
 from warplog.ir import IRError
 from warplog.rulebook.library import public_names, shipped
 
-LARGEST_BYTES = 200_000
+LARGEST_BYTES = 350_000
 PROGRAM = shipped()
 NAMES = [name for name, each in PROGRAM.definitions.items() if each.rules and each.id not in PROGRAM.layers[-1].macros]
 

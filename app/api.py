@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING
 
 from warplog.corpus.isolation import Bounds
 from warplog.corpus.options import Options
@@ -25,17 +25,6 @@ if TYPE_CHECKING:
     from warplog.lowering.module import Lowered
 
 
-class ReadingKeywords(TypedDict, total=False):
-    """What every function that reads IR takes. `analyze` describes them."""
-
-    target: str | None
-    group_size: Sizes | None
-    groups: Sizes | None
-    shared_bytes: int | None
-    launch: StrPath | pd.DataFrame | None
-    measure: bool | None
-
-
 def analyze(
     paths: StrPath | Iterable[StrPath],
     rules: StrPath | Iterable[StrPath] | None = None,
@@ -49,7 +38,12 @@ def analyze(
     scheduler: str | None = None,
     timeout: float | None = None,
     memory_limit: int | None = None,
-    **keywords: Unpack[ReadingKeywords],
+    target: str | None = None,
+    group_size: Sizes | None = None,
+    groups: Sizes | None = None,
+    shared_bytes: int | None = None,
+    launch: StrPath | pd.DataFrame | None = None,
+    measure: bool | None = None,
 ) -> Run:
     """Analyze IR files and folders of them, with the shipped rules and those in the files `rules`.
 
@@ -67,7 +61,7 @@ def analyze(
     A single file that cannot be read raises IRError. Among several, it gets a warning and a row in `Run.status`.
     """
     sources, tables = read_sources(rules), from_frames(inputs)
-    reading = ReadingOptions.given(**keywords)
+    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
     options = Options(jobs, scheduler, timeout, memory_limit)
     if out is None and not (prune or store) and options == Options():
         analysis = read_files(paths, sources, tables, engine, reading)
@@ -100,7 +94,12 @@ def open(
     engine: str | None = None,
     timeout: float | None = None,
     memory_limit: int | None = None,
-    **keywords: Unpack[ReadingKeywords],
+    target: str | None = None,
+    group_size: Sizes | None = None,
+    groups: Sizes | None = None,
+    shared_bytes: int | None = None,
+    launch: StrPath | pd.DataFrame | None = None,
+    measure: bool | None = None,
 ) -> Run:
     """A run that `analyze` stored. Its tables are read when they are asked for.
 
@@ -109,7 +108,7 @@ def open(
     """
     from warplog.corpus.reread import open_run
 
-    reading = ReadingOptions.given(**keywords)
+    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
     analysis = Analysis(open_run(folder, reading), chosen_engine(engine), bounds=Bounds.given(timeout, memory_limit))
     analysis = analysis.with_rules(read_sources(rules), from_frames(inputs))
     return _warned(analysis, reading, analysis.warnings)
@@ -124,7 +123,12 @@ def diff(
     function: str | Iterable[str] = (),
     rules: StrPath | Iterable[StrPath] | None = None,
     inputs: Mapping[str, pd.DataFrame] | None = None,
-    **keywords: Unpack[ReadingKeywords],
+    target: str | None = None,
+    group_size: Sizes | None = None,
+    groups: Sizes | None = None,
+    shared_bytes: int | None = None,
+    launch: StrPath | pd.DataFrame | None = None,
+    measure: bool | None = None,
 ) -> pd.DataFrame:
     """Compare two runs, files, folders or baselines: a row for each function and measure, with both its figures.
 
@@ -136,9 +140,9 @@ def diff(
     from warplog.views.diff.baseline import Baseline, is_baseline, read_baseline
     from warplog.views.diff.comparison import Comparison
 
-    if not isinstance(keywords.get("measure"), bool | None):
+    if not isinstance(measure, bool | None):
         raise RunError("`measure` says whether to compile; `measures` chooses what is compared")
-    reading = ReadingOptions.given(**keywords)
+    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
     if reading != NO_OPTIONS and (isinstance(before, Run) or isinstance(after, Run)):
         raise RunError("a Run has its target and launch already; give them to analyze or open")
 
@@ -188,7 +192,12 @@ def lower(
     max_registers: int | None = None,
     timeout: float | None = None,
     memory_limit: int | None = None,
-    **keywords: Unpack[ReadingKeywords],
+    target: str | None = None,
+    group_size: Sizes | None = None,
+    groups: Sizes | None = None,
+    shared_bytes: int | None = None,
+    launch: StrPath | pd.DataFrame | None = None,
+    measure: bool | None = None,
 ) -> Lowered:
     """Rewrite the LLVM or SPIR-V module at `path`. Nothing is written until `write` is called on the result.
 
@@ -201,7 +210,8 @@ def lower(
     """
     from warplog.lowering.module import lower_each
 
-    bounds, reading = Bounds.given(timeout, memory_limit), ReadingOptions.given(**keywords)
+    bounds = Bounds.given(timeout, memory_limit)
+    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure)
     (outcome,) = lower_each(
         [path], passes, rules=rules, engine=engine, max_registers=max_registers, reading=reading, bounds=bounds
     )

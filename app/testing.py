@@ -4,13 +4,14 @@ import hashlib
 import os
 import textwrap
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
-from warplog.api import ReadingKeywords
 from warplog.corpus.base import MemoryCorpus
 from warplog.corpus.batch import module_facts
 from warplog.corpus.status import FileStatus
 from warplog.engine import Source
+from warplog.files import StrPath
+from warplog.launches import Sizes
 from warplog.reading import ReadingOptions
 from warplog.results.analysis import Analysis
 from warplog.rulebook.sheets import from_frames
@@ -28,8 +29,13 @@ def analyze_snippet(
     *,
     suffix: str = ".ll",
     inputs: "Mapping[str, pd.DataFrame] | None" = None,
+    target: str | None = None,
+    group_size: Sizes | None = None,
+    groups: Sizes | None = None,
+    shared_bytes: int | None = None,
+    launch: "StrPath | pd.DataFrame | None" = None,
+    measure: bool | None = None,
     engine: str | None = None,
-    **keywords: Unpack[ReadingKeywords],
 ) -> Run:
     """A run of one module, given as text in the format that `suffix` names.
 
@@ -37,7 +43,7 @@ def analyze_snippet(
     """
     name = f"snippet{suffix}"
     data = textwrap.dedent(ir).encode() if isinstance(ir, str) else ir
-    reading = ReadingOptions.given(**keywords).by_file([name])[name]
+    reading = ReadingOptions.given(target, group_size, groups, shared_bytes, launch, measure).by_file([name])[name]
     facts = module_facts(data, name, reading)
     status = FileStatus.done(name, name, hashlib.sha256(data).hexdigest(), facts)
 

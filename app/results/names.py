@@ -236,4 +236,5 @@ def _joined(*parts: Any) -> Any:
 def _sortable(column: Any) -> Any:
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return column.to_numpy()
-    return pc.rank(column.cast(pa.string()), tiebreaker="dense").to_numpy().astype(np.int32)
+    coded = _as_dictionary(column.cast(pa.string()))
+    return pc.rank(coded.dictionary).to_numpy().astype(np.int32)[coded.indices.to_numpy()]

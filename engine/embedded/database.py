@@ -39,7 +39,7 @@ class Database:
         self._names = (f"r{number}" for number in itertools.count())
         self._functors: dict[tuple[str, str, int], str] = {}
         self._other_owners: Counter[str] = Counter()
-        self._answers: dict[str, list[tuple[int, ...]]] = {}
+        self._pairs: dict[str, int] = {}
         self._arrays: dict[str, list[Array]] = {}
         self._copied: dict[str, Table | None] = {}
         """For each table that began as arrays, what DuckDB has of it."""
@@ -104,12 +104,9 @@ class Database:
     def pairs(self, table: Table, columns: Key) -> int:
         grouping = ", ".join(f"c{index}" for index in sorted(columns)) or "()"
         query = f"SELECT sum(n * n) FROM (SELECT count(*) AS n FROM {table.source} GROUP BY {grouping})"
-        return self._ask(query)[0][0] or 0
-
-    def _ask(self, query: str) -> list[tuple[int, ...]]:
-        if query not in self._answers:
-            self._answers[query] = self.execute(query)
-        return self._answers[query]
+        if query not in self._pairs:
+            self._pairs[query] = self.execute(query)[0][0] or 0
+        return self._pairs[query]
 
     def may_match(self, table: Table, arguments: Sequence[core.Argument]) -> bool:
         """False if no row has the constants among `arguments`. A table that only DuckDB can hold is not searched."""

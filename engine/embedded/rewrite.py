@@ -117,12 +117,12 @@ def _separate_conditions(rule: core.Rule, stratum: Container[str]) -> core.Rule:
     parts: list[tuple[set[str], list[int]]] = [(set(core.term_variables(*rule.head)), [-1])]
     for index, literal in enumerate(rule.body):
         names, indices, others = set(core.variables(literal)), [], []
-        for part in parts:
-            if names.isdisjoint(part[0]):
-                others.append(part)
+        for own, places in parts:
+            if names.isdisjoint(own):
+                others.append((own, places))
             else:
-                names |= part[0]
-                indices += part[1]
+                names |= own
+                indices += places
         parts = [*others, (names, [*indices, index])]
     body = dict(enumerate(rule.body))
     for _, indices in parts if sum(bool(names) for names, _ in parts) > 1 else ():

@@ -1,5 +1,9 @@
 """That large inputs get the plans which keep them from going quadratic."""
 
+import subprocess
+import sys
+from textwrap import dedent
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -50,3 +54,22 @@ def test_what_only_a_dead_rule_reads_is_not_computed():
     .decl endless(x: number) endless(0). endless(x + 1) :- endless(x).
     .decl out(x: number) out(1). out(x) :- endless(x), format("mir")."""
     assert outcome(text) == [1]
+
+
+def test_a_constant_that_is_computed_ends_a_rule_too():
+    text = """.decl side(n: number) side(0).
+    .decl endless(x: number) endless(0). endless(x + 1) :- endless(x).
+    .decl out(x: number) out(x) :- endless(x), side(1 - n), n = 0.  out(n) :- side(1 - n), n = 1."""
+    assert outcome(text) == [1]
+
+
+def test_what_arrays_can_do_does_not_import_duckdb():
+    script = """
+        import sys
+        import pyarrow as pa
+        from warplog.engine import Session, Source, load
+        text = ".decl a(x: number) .input a  .decl n(x: number)  n(x) :- x = count : a(_)."
+        tables = Session(load([Source(text, "a.dl")]), {"a": pa.table({"_key": [1], "x": [5]})}, keys=2).tables(["n"])
+        print(sorted(tables["n"]["x"].to_pylist()), "duckdb" in sys.modules)
+    """
+    assert subprocess.check_output([sys.executable, "-c", dedent(script)], text=True) == "[0, 1] False\n"

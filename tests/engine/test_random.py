@@ -59,7 +59,8 @@ def treat_all_tables_as_large(patch):
         patch(sizing, name, 0)
     decline_arrays(patch)
     patch(statements, "SMALL", 0)
-    patch(evaluator, "_KEPT_BYTES", 0)
+    for name in ("_KEPT_BYTES", "_LARGE_BYTES"):
+        patch(evaluator, name, 0)
 
 
 @pytest.mark.parametrize("seed", range(50, 75))

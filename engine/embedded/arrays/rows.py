@@ -173,7 +173,7 @@ class Index:
             raise Declined
         self._rooms: Array | None = None
         self._asked = 0
-        rows, count = len(columns[0]), self._ranges[0][1]
+        rows, count = limited(len(columns[0])), self._ranges[0][1]
         if len(columns) == 1 or self._size < 4 * (rows + _SMALL_TABLE) or count > rows + _SMALL_TABLE:
             codes = self._number(columns, 0, caps=False)
         else:  # Modules differ in size, so each value of the first column gets only the room that it needs.

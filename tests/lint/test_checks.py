@@ -73,6 +73,12 @@ kernel void rows(global float *p, int y, int z, int width, int depth) {
     p[(z + 2) * depth + t] = 5;
     p[(z + 3) * depth + t] = 6;
 }
+kernel void narrow(global float *p, int y, int width, uint z, uint depth) {
+    p[mad24(y, width, 1)] = 1;
+    p[(y << 8 >> 8) * (width << 8 >> 8)] = 2;
+    p[(z & 0xffffff) * (depth & 0xffffff)] = 3;
+    p[(y >> 8) * (width >> 8)] = 4;  // index-overflow
+}
 __attribute__((reqd_work_group_size(1, 64, 1))) kernel void one_wide(global float *p) { p[64 * get_global_id(0)] = 1; }
 __attribute__((reqd_work_group_size(2, 32, 1))) kernel void two_wide(global float *p) {
     p[64 * get_global_id(0)] = 1;  // uncoalesced

@@ -36,10 +36,7 @@ def trace_of(code: Code, kernel: int, wanted: Collection[int]) -> "Trace":
     trace, bounds = Trace(code, kernel, wanted, {}), dict[object, tuple[int, int]]()
     for assumption in trace.assumptions:
         for condition in () if assumption.guard or assumption.loops else assumption.condition.conjuncts():
-            if (
-                symbol := trace.terms.symbols[condition.symbols.bit_length() - 1] if condition.symbols else None
-            ) in trace.arguments:
-                assert symbol
+            for symbol in filter(trace.arguments.__contains__, trace.terms.symbols_in(condition.symbols)):
                 low, high = bounds.get(symbol.data, (symbol.low, symbol.high))
                 if (narrower := _narrowed(condition, symbol, low, high)) != (low, high) and narrower[0] <= narrower[1]:
                     bounds[symbol.data] = narrower
@@ -69,7 +66,6 @@ class Trace(Values):
 
     def __init__(self, code: Code, kernel: int, wanted: Collection[int], bounds: Mapping[Any, tuple[int, int]]) -> None:
         super().__init__(code, kernel, bounds)
-        self.bounds = bounds
         self.events: list[Event] = []
         self.loops: dict[Term, Loop] = {}
         """By the symbol of its trip."""

@@ -59,7 +59,7 @@ class Values:
         self.passed_objects: dict[int, str] = {}
         """The pointers inside a structure that the launch passes."""
         self._written = {self._canonical(each) for each in code["symbolic.written"].each(kernel)}
-        self._numbers, self._depth, self._bounds = count(), 0, bounds
+        self._numbers, self._depth, self.bounds = count(), 0, bounds
 
     def word(self, node: int, scope: Scope) -> Word:
         if (block := self.code["graph.block"].one(node)) is None:
@@ -156,7 +156,7 @@ class Values:
         if node not in self.code["graph.integer"]:
             return self._unknown(node, ("argument", key), Trust.DATA, [])
         widest = (0, 1) if bits == 1 else (-(1 << bits - 1), (1 << bits - 1) - 1)
-        symbol = self.terms.symbol(("argument", key, bits), *self._bounds.get(("argument", key, bits), widest))
+        symbol = self.terms.symbol(("argument", key, bits), *self.bounds.get(("argument", key, bits), widest))
         if not symbol.is_constant:
             self.arguments[symbol] = name
         return self.words.boolean(self.terms.truth(symbol)) if bits == 1 else Word(symbol, bits, is_signed=True)

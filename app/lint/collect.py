@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
 import pyarrow as pa
 
 from warplog import symbols
@@ -20,12 +19,13 @@ from warplog.lint.checks import FINDING, PLACE, UNPLACED, Selection
 from warplog.lint.findings import OF_KERNELS, SEVERITIES, Copy, Finding, Outcome, Place, Unknown, merged
 from warplog.lint.silence import is_silenced
 from warplog.results.analysis import Analysis
-from warplog.results.columns import KEY, LazyTables
+from warplog.results.columns import KEY, LazyTables, keyed
 from warplog.results.evaluation import Evaluation
 from warplog.results.file_view import FileView
 from warplog.views.explain.quotes import Quotes
 
 _OF_RACES = ["race_verdict", "race_assumption"]
+_NAMED, _CHOSEN = "suspects.named", "suspects.chosen"
 _NEAREST = " (the compiler gave it no line, so this is the nearest)"
 
 
@@ -35,15 +35,16 @@ def collect(analysis: Analysis, selection: Selection, functions: Collection[str]
     known = rules.program.definitions
     off = {each.name: _no_rows(each) for each in selection.unwanted()}
     gathered = [known[name] for name in (FINDING, PLACE, UNPLACED)]
-    others = _OF_RACES * ("race" in selection) + ["check_unknown"] * selection.asks_solver + ["call"] * bool(functions)
+    others = _OF_RACES * ("race" in selection) + ["check_unknown"] * selection.asks_solver + [_CHOSEN]
     rules.require_inputs(gathered)
     for batch in analysis.corpus.batches(analysis.done, rules):
-        with Evaluation(rules, _with_tables(batch, off), analysis.engine, analysis.bounds) as evaluation:
+        given = off | ({_NAMED: _named(batch, functions)} if functions else {})
+        with Evaluation(rules, _with_tables(batch, given), analysis.engine, analysis.bounds) as evaluation:
             evaluation.require([known[id] for each in gathered for id in each.reads if id not in off])
             tables = evaluation.session.tables([*(each.name for each in gathered), *others], base=True)
         derived = batch.per_file(tables)
         for file, facts in batch.per_file().items():
-            outcome.add(_Module(FileView(file, facts, rules, analysis, derived[file])).outcome(selection, functions))
+            outcome.add(_Module(FileView(file, facts, rules, analysis, derived[file])).outcome(selection))
     outcome.sort()
     return outcome
 
@@ -51,6 +52,15 @@ def collect(analysis: Analysis, selection: Selection, functions: Collection[str]
 def _no_rows(relation: Relation) -> pa.Table:
     columns = {each.name: pa.string() if each.kind == "symbol" else pa.int32() for each in relation.columns}
     return pa.schema({KEY: pa.int32(), **columns}).empty_table()
+
+
+def _named(batch: Batch, functions: Collection[str]) -> pa.Table:
+    tables = []
+    for facts in batch.per_file().values():
+        names = (table := facts["function_name"]).column(1).to_pylist()
+        wanted = {name for each in functions for name in symbols.matching(each, names)}
+        tables.append(table.select([0]).filter(pa.array([name in wanted for name in names], pa.bool_())))
+    return keyed(tables)
 
 
 def _with_tables(batch: Batch, tables: dict[str, pa.Table]) -> Batch:
@@ -64,8 +74,8 @@ class _Module:
         self._view, self._file, self._quotes = view, view.file, Quotes(view)
         self._functions: dict[int, str] = dict(self._rows("function_name"))
 
-    def outcome(self, selection: Selection, functions: Collection[str]) -> Outcome:
-        file, names, chosen = self._file, self._functions, self._chosen(functions)
+    def outcome(self, selection: Selection) -> Outcome:
+        file, names, chosen = self._file, self._functions, {each for (each,) in self._rows(_CHOSEN)}
         outcome = Outcome(functions=set(names.values()))
         outcome.kernels = [(file, names[each]) for (each,) in self._rows("kernel")]
         for finding in self._findings(selection, chosen):
@@ -97,14 +107,6 @@ class _Module:
                 if each in chosen
             ]
         return outcome
-
-    def _chosen(self, functions: Collection[str]) -> Collection[int]:
-        if not functions:
-            return self._functions
-        wanted = {name for each in functions for name in symbols.matching(each, self._functions.values())}
-        calls: nx.DiGraph[int] = nx.DiGraph((self._owner(site), callee) for site, callee in self._rows("call"))
-        roots = [number for number, name in self._functions.items() if name in wanted]
-        return set(roots).union(*(nx.descendants(calls, each) for each in roots if each in calls))
 
     def _findings(self, selection: Selection, chosen: Collection[int]) -> list[Finding]:
         others: dict[tuple[int, str], list[tuple[int, str]]] = {}

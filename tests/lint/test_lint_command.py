@@ -13,6 +13,7 @@ import warplog as api
 from tests.support import built, explained
 from tests.support.cli import warplog
 from warplog.corpus import allocations
+from warplog.lint.threads import solver
 
 RULES = """
 finding(i, "division", "error", "a division") :- opcode(i, "sdiv").
@@ -108,6 +109,27 @@ def test_copies_of_a_place_are_one_finding():
     out = lint(".").out
     assert out.count("error:") == 1 and "and in 1 other function and 1 other file" in out
     assert found(".") == [("division", 2)] * 2
+
+
+def test_only_the_kernels_that_run_a_chosen_function_are_solved(monkeypatch):
+    racy = """%id = call i32 @llvm.amdgcn.workitem.id.x()
+        store i32 %id, ptr addrspace(1) %p
+        ret void"""
+    Path("r.ll").write_text(f"""target triple = "amdgcn-amd-amdhsa"
+        define void @helper(ptr addrspace(1) %p) {{ {racy} }}
+        define amdgpu_kernel void @caller(ptr addrspace(1) %p) {{ call void @helper(ptr addrspace(1) %p) ret void }}
+        define amdgpu_kernel void @other(ptr addrspace(1) %p) {{ {racy} }}""")
+    solved, trace_of = Path("solved"), solver.trace_of
+
+    def recorded(code, kernel, suspects):
+        solved.write_text(f"{solved.read_text()} {kernel}")
+        return trace_of(code, kernel, suspects)
+
+    monkeypatch.setattr(solver, "trace_of", recorded)
+    for name, place, kernel in (("caller", "helper", "1"), ("helper", "helper", "1"), ("other", "other", "2")):
+        solved.write_text("")
+        out = lint("r.ll", "--select", "race", "--function", name, "--format", "json").out
+        assert [row["function"] for row in json.loads(out)] == [place] and solved.read_text().split() == [kernel]
 
 
 def test_without_debug_information_the_instruction_is_the_place():

@@ -1,17 +1,18 @@
 """Checks that every shipped relation, the private ones too, has the same rows on Soufflé as on the embedded engine.
 
-    python -m benchmarks.engines_parity PATH... [--most N] [--engine souffle-compiled]
+    python -m benchmarks.engines_parity PATH... [--whole N] [--engine souffle-compiled]
 
 Soufflé takes most of a minute to start on the whole library. So it gets only some of the files: each time the one that
-has rows in the most relations that were empty so far. Files of over 350 KB are passed over.
+has rows in the most relations that were empty so far. The first N are asked for every relation, and the others for
+those that they add. Files of over 350 KB are passed over.
 """
 
 import argparse
 import os
 import sys
+from collections import Counter
+from itertools import count
 from pathlib import Path
-
-import pyarrow as pa
 
 from warplog.corpus.batch import Batch, Tables, module_facts
 from warplog.engine import ENGINES, Session
@@ -44,34 +45,34 @@ def filled(facts: dict[str, Tables]) -> dict[str, set[str]]:
     return found
 
 
-def rows(facts: Tables, engine: str) -> dict[str, pa.Table]:
+def rows(facts: Tables, names: list[str], engine: str) -> dict[str, Counter[tuple[object, ...]]]:
     with Session(PROGRAM, facts, engine=engine) as session:
-        tables = session.tables(NAMES, base=True)
-    return {
-        name: table.sort_by([(column, "ascending") for column in table.column_names]) if table.num_columns else table
-        for name, table in tables.items()
-    }
+        tables = session.tables(names, base=True)
+    return {name: Counter(tuple(row.values()) for row in table.to_pylist()) for name, table in tables.items()}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--most", type=int, default=8, help="how many files Soufflé gets")
+    parser.add_argument("--whole", type=int, default=4)
     parser.add_argument("--engine", choices=ENGINES[1:], default="souffle")
     options = parser.parse_args()
     facts = facts_of(options.paths)
     offers, empty, differences = filled(facts), set(NAMES), 0
-    for _ in range(options.most):
+    for turn in count():
         if not empty & offers[file := max(offers, key=lambda each: len(empty & offers[each]))]:
             break
-        ours, theirs = rows(facts[file], "embedded"), rows(facts[file], options.engine)
-        for name in (name for name in NAMES if ours[name].to_pylist() != theirs[name].to_pylist()):
-            print(f"{file}: {name} has {ours[name].num_rows} rows embedded, and {theirs[name].num_rows} on Soufflé")
+        names = NAMES if turn < options.whole else sorted(empty & offers[file])
+        ours, theirs = (rows(facts[file], names, engine) for engine in ("embedded", options.engine))
+        for name in (name for name in names if ours[name] != theirs[name]):
+            print(f"{file}: {name} has {ours[name].total()} rows embedded, and {theirs[name].total()} on Soufflé")
             differences += 1
         empty -= offers[file]
-        print(f"{file}: {sum(table.num_rows for table in ours.values()):,} rows; {len(empty)} still empty", flush=True)
+        print(f"{file}: {sum(map(Counter.total, ours.values())):,} rows in {len(names):,} relations", flush=True)
     print(f"{len(NAMES):,} relations, {len(NAMES) - len(empty):,} of them with rows: {differences} differences")
-    print("Public, and empty:", *sorted(empty.intersection(public_names())))
+    public = empty.intersection(public_names())
+    print("Empty, and public:", *sorted(public))
+    print("Empty, and private:", *sorted(empty - public))
     return int(differences > 0)
 
 

@@ -57,7 +57,7 @@ def _no_rows(relation: Relation) -> pa.Table:
 def _named(batch: Batch, functions: Collection[str]) -> pa.Table:
     tables = []
     for facts in batch.per_file().values():
-        names = (table := facts["function_name"]).column(1).to_pylist()
+        names = list(map(str, (table := facts["function_name"]).column(1).to_pylist()))
         wanted = {name for each in functions for name in symbols.matching(each, names)}
         tables.append(table.select([0]).filter(pa.array([name in wanted for name in names], pa.bool_())))
     return keyed(tables)

@@ -8,6 +8,7 @@ import fcntl
 import gc
 import os
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -38,6 +39,7 @@ class Child:
         self.steps = 0
         self._work: object = None
         self._status: int | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._scratch = temporary_folder()  # Ours to remove, since a killed process cannot.
         # An evaluation says hundreds of times what it is doing. A message for each would wake the supervisor.
         self._board = os.open(self._scratch / "activity", os.O_RDWR | os.O_CREAT, 0o600)
@@ -54,14 +56,13 @@ class Child:
                     _serve(theirs, self._board, work)
             else:
                 code = f"import {__name__} as it; it.serve({theirs.fileno()}, {self._board})"
-                shared = (theirs.fileno(), lifeline.fileno(), self._board)
-                self.pid = os.posix_spawn(
-                    sys.executable,
+                self._process = subprocess.Popen(
                     [sys.executable, "-P", "-c", code],
-                    os.environ | _ONE_THREAD,
-                    file_actions=[(os.POSIX_SPAWN_DUP2, each, each) for each in shared],
-                    setsid=True,
+                    env=os.environ | _ONE_THREAD,
+                    pass_fds=(theirs.fileno(), lifeline.fileno(), self._board),
+                    start_new_session=True,  # conda's Python refuses this of `posix_spawn`.
                 )
+                self.pid = self._process.pid
             # When our end closes, even by `kill -9`, the kernel ends them all with SIGIO, whatever they are doing.
             fcntl.fcntl(lifeline, fcntl.F_SETOWN, -self.pid)
             fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
@@ -85,6 +86,8 @@ class Child:
                 kill(self.pid, signal.SIGKILL)
 
     def wait(self) -> int:
+        if self._process:
+            return self._process.wait()
         if self._status is None:
             self._status = 0
             with contextlib.suppress(ChildProcessError):  # Where SIGCHLD is ignored.

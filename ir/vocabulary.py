@@ -11,6 +11,8 @@ from warplog.ir.types import Space, TypeKind
 
 Vocabulary = Mapping[str, str]
 
+BANKS = ("vector", "scalar", "predicate")
+
 # Passes and writers know only these. Every reader gives each operation one of them.
 _FORMS = {
     "br": "nothing, or a condition; its blocks are the target, or the true then the false one",

@@ -15,11 +15,11 @@ from warplog.corpus.parquet import schema_of
 from warplog.corpus.status import FAILED
 from warplog.errors import RunError
 from warplog.ir.formats import may_have_binary
+from warplog.ir.vocabulary import BANKS
 from warplog.results.analysis import Analysis
 
 RELATIONS = ("function_pressure", "loop_pressure", "assumption")
 BUILT_RELATIONS = ("allocation", "occupancy", "occupancy_limit", "spills")
-BANKS = ("vector", "scalar", "predicate")
 ESTIMATE = "estimated peak of 32-bit registers"
 _SHOWN_ASSUMPTIONS = 5
 _TOP = 10

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from warplog.cli.terminal import printable
+from warplog.ir.vocabulary import BANKS
 from warplog.results.analysis import Analysis
-from warplog.views.explain.code import BANKS, Code, SourceLine
+from warplog.views.explain.code import Code, SourceLine
 from warplog.views.explain.explanation import Explanation, Subject
 from warplog.views.explain.machine import MachineCode
 from warplog.views.explain.peaks import ROLES, Peak, estimate, origin, peaks, remarks

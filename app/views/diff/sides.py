@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from warplog.cli.summary import BANKS
 from warplog.corpus.status import FileStatus, own_instructions
 from warplog.errors import RunError, unknown
 from warplog.ir.formats import FORMATS
+from warplog.ir.vocabulary import BANKS
 from warplog.results.analysis import Analysis
 from warplog.results.columns import KEY, numbers
 from warplog.results.names import entity_of, own_columns

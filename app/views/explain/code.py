@@ -15,8 +15,6 @@ from warplog.results.columns import Numbers, numbers
 from warplog.results.file_view import FileView
 from warplog.views.explain.quotes import Quotes
 
-BANKS = ("vector", "scalar", "predicate")
-
 # What the first column of a relation holds, by its name.
 _ENTITIES = {"header": "block", "latch": "block", "reader": "instruction"}
 

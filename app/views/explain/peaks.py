@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from warplog import symbols
-from warplog.views.explain.code import BANKS, Code, SourceLine
+from warplog.ir.vocabulary import BANKS
+from warplog.views.explain.code import Code, SourceLine
 
 ESTIMATE_RELATIONS = ("function_pressure", "pressure_cause")
 PEAK_RELATIONS = (

@@ -5,7 +5,8 @@ from collections import defaultdict
 from operator import itemgetter
 from typing import Any
 
-from warplog.views.explain.code import BANKS, Code, SourceLine
+from warplog.ir.vocabulary import BANKS
+from warplog.views.explain.code import Code, SourceLine
 from warplog.views.explain.peaks import PEAK_RELATIONS, estimate, peaks
 from warplog.views.report.layout import drawing_order
 

@@ -7,9 +7,10 @@ from html import escape
 
 from warplog import symbols
 from warplog.cli.terminal import counted, printable
+from warplog.ir.vocabulary import BANKS
 from warplog.results.analysis import Analysis
 from warplog.results.opening import gaps
-from warplog.views.explain.code import BANKS, Code
+from warplog.views.explain.code import Code
 from warplog.views.report.details import pressure_by_bank
 from warplog.views.report.graphs import code_of
 

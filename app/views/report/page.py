@@ -15,13 +15,14 @@ import networkx as nx
 from warplog.cli.terminal import counted
 from warplog.engine import LimitError
 from warplog.errors import RunError
+from warplog.ir.vocabulary import BANKS
 from warplog.lint.checks import Selection
 from warplog.lint.collect import collect
 from warplog.lint.findings import Outcome
 from warplog.lint.silence import Baseline
 from warplog.results.analysis import Analysis
 from warplog.results.file_view import file_views
-from warplog.views.explain.code import BANKS, Code, Listing
+from warplog.views.explain.code import Code, Listing
 from warplog.views.explain.machine import Backend, spill_title
 from warplog.views.explain.peaks import ESTIMATE_RELATIONS, ROLES, estimate, remarks
 from warplog.views.explain.standing import STANDING_RELATIONS, Standing

@@ -89,7 +89,7 @@ class _Parser:
             return _Number(not self._operand(live).value)
         if token.text in _PREFIXES:
             inner = self._operand(live)
-            return _number(_PREFIXES[token.text](inner.value), inner.unsigned)
+            return _number(_PREFIXES[token.text](int(inner.value)), inner.unsigned)
         if token.text.isidentifier():
             return _Number(0)
         if re.fullmatch("'[ -~]'", token.text):

@@ -9,8 +9,8 @@ from warplog.ir.formats import BY_SUFFIX
 
 T = TypeVar("T")
 
-# An evaluation has a fixed cost of some hundred statements, and takes memory in step with its instructions.
-BATCH_INSTRUCTIONS = 500_000
+# An evaluation has a fixed cost of some hundred rules, and takes memory in step with its instructions.
+BATCH_INSTRUCTIONS = 250_000
 # Sharing fewer than this between processes costs more in start-up than it saves.
 MIN_BATCH_INSTRUCTIONS = 20_000
 _FILE_OVERHEAD = 300

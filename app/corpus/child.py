@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
 import weakref
 from functools import partial
@@ -23,7 +24,8 @@ from warplog.corpus import startup
 from warplog.corpus.scratch import temporary_folder
 from warplog.engine import activity
 
-_GARBAGE_OBJECTS = 100_000
+_LARGE_SECONDS = 0.5
+"""Smaller work leaves too little to clear up. Counting objects would not tell: a few may hold large arrays."""
 _ACTIVITY_BYTES = 1 << 14
 # The libraries would start a thread for each core in every worker.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -148,6 +150,8 @@ def serve(pipe: int, board: int) -> None:
 
 def _serve(pipe: Connection, board: int, work: Any) -> NoReturn:
     """The child's whole life."""
+    import pyarrow as pa  # Only once the process is tuned.
+
     global _supervisor
     _supervisor = pipe
 
@@ -163,6 +167,7 @@ def _serve(pipe: Connection, board: int, work: Any) -> NoReturn:
             new_work, arguments, folder, environment = pipe.recv()
             work, activity.listener = new_work or work, _Listener(pipe, board)
             activity.announce("")
+            started = time.process_time()
             os.chdir(folder)
             if environment != dict(os.environ):
                 os.environ.clear()
@@ -175,8 +180,9 @@ def _serve(pipe: Connection, board: int, work: Any) -> NoReturn:
                 answer = ("error", error)
             pipe.send(answer)
             del answer, arguments
-            if gc.get_count()[0] > _GARBAGE_OBJECTS or any(gc.get_count()[1:]):
-                gc.collect()  # What this piece of work left must not count against the next.
+            if time.process_time() - started > _LARGE_SECONDS:  # What it left must not count against the next.
+                gc.collect()
+                pa.default_memory_pool().release_unused()
     except (EOFError, ConnectionError):
         atexit._run_exitfuncs()
         os._exit(0)  # Taking DuckDB and Arrow apart piece by piece takes longer than a small batch.

@@ -28,6 +28,8 @@ def tune_process() -> None:
     atexit.register(gc.freeze)
     # numpy would start a thread for each core, for linear algebra that nothing here does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With a heap of its own, Arrow could not use what numpy has freed, nor give that back.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def may_fork() -> bool:

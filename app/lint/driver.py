@@ -32,7 +32,7 @@ from warplog.results.analysis import Addition, Analysis
 from warplog.rulebook.ruleset import Ruleset
 
 # The checks keep several times the rows of `analyze`, so their batches are smaller.
-_WEIGHT = 4
+_WEIGHT = 2
 
 
 @dataclass(frozen=True)

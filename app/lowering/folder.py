@@ -35,7 +35,7 @@ from warplog.rulebook import library
 
 _SUFFIXES = {"asm": ".s", "obj": ".o", "tree": ".txt"}
 # The passes hold several versions of a module and their analyses, where `analyze` holds one.
-_MEMORY_FACTOR = 5
+_MEMORY_FACTOR = 3
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
     python -m benchmarks CORPUS [--modern FOLDER] [--suite FOLDER] [--model PROGRAM] [--ptxas PROGRAM] [--only NAME...]
 
-First come those that measure wall time, alone. Those that measure CPU time then take turns on one core, while the
-other cores run those that only count. One that lacks an input is left out.
+First come the short timings, alone. The long ones then take turns on one core, while the other cores run those that
+only count. One that lacks an input is left out.
 """
 
 import argparse
@@ -17,13 +17,16 @@ from pathlib import Path
 from benchmarks.measure import warm_up
 
 OUTPUT = Path("build/benchmarks")
-ALONE = {"runs": "runs {corpus}"}
-TIMED = {
-    "spirv": "spirv {corpus}",
+ALONE = {
     "latency": "latency {corpus}",
-    "ptx": "ptx {modern} --ptxas {ptxas}",
+    "spirv": "spirv {corpus}",
+    "analyze": "llvm {corpus} analyze",
+    "ptx-time": "ptx {modern} time --ptxas {ptxas}",
+    "runs": "runs {corpus}",
+}
+TIMED = {
     "mir": "mir {corpus}",
-    "llvm": "llvm {corpus}",
+    "llvm": "llvm {corpus} library lint lower",
     "llvm-modern": "llvm {modern}/hip",
     "engines": "engines {corpus} --threads 1 --only shipped closure same-generation points-to",
     "scaling": "scaling",
@@ -35,6 +38,7 @@ COUNTED = {
     "references": "references {corpus}",
     "estimate-modern": "references {modern} modern_estimate",
     "allocation": "allocation {modern}",
+    "ptx": "ptx {modern} knowledge liveness estimate",
     "remat": "remat {corpus} --model {model}",
     "remat-modern": "remat {modern} --model {model} --files **/*.gfx942.ll **/*.llir --own-compiler",
     "parity": "engines_parity datasets tests {corpus}/mir {modern}/iree",

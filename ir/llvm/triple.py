@@ -26,7 +26,7 @@ def targeted(source: str | bytes, path: str) -> tuple[Printed, str]:
     printed = accepted(source, path)
     stated = dict(_TARGET.findall(printed.text[: printed.text.find("\n\n") + 1]))
     # The bitcode reader upgrades even an empty layout, to a fragment that does not say the byte order.
-    if isinstance(source, bytes) and stated.get("datalayout", "e")[0] not in "eE":
+    if isinstance(source, bytes) and {"e", "E"}.isdisjoint(stated.get("datalayout", "e").split("-")):
         del stated["datalayout"]
     added = {}
     if "triple" not in stated and len(fitting := [each for each in _SIGNS if _SIGNS[each].search(printed.text)]) == 1:

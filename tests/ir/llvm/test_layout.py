@@ -32,6 +32,12 @@ def test_a_module_with_no_layout_has_that_of_its_triple(triple):
         assert [each.type.size for each in parse(data, name).functions[0].arguments] == sizes_by_llvm(triple)
 
 
+def test_bitcode_keeps_a_layout_that_llvm_has_upgraded():
+    """LLVM puts the mangling before the byte order."""
+    text = 'target datalayout = "e-p:32:32"\ntarget triple = "amdgcn-amd-amdhsa"\ndefine void @f(ptr %p) {\nret void\n}'
+    assert parse(to_bitcode(text), "m.bc").functions[0].arguments[0].type.size == 4
+
+
 def test_with_no_triple_a_size_is_relied_on_only_if_all_targets_agree():
     module = parse(signature("").encode(), "m.ll")
     types = [each.type for each in module.functions[0].arguments]

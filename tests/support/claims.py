@@ -17,6 +17,7 @@ from warplog.rules.program import shipped
 from warplog.transforms.analyses import Analyses
 
 RELATIONS = ("value_range", "known_bits", "lane_stride", "trip_count", "iteration_count", "induction_step")
+_BESIDE = ("loop_contains", "induction_variable", "stride_assumption")
 _ADDRESS = {"load": 0, "store": 1, "atomic": 0, "amdgcn.raw.ptr.buffer.load": 1, "amdgcn.raw.ptr.buffer.store": 2}
 
 
@@ -34,7 +35,8 @@ def declare(module, launch):
 class Claims:
     def __init__(self, module):
         self.module = module
-        results = drive(Analyses(module, shipped(), None).read(*RELATIONS, "loop_contains", "induction_variable"))
+        results = drive(Analyses(module, shipped(), None).read(*RELATIONS, *_BESIDE))
+        self.assumed = {instruction for (instruction,) in results.rows("stride_assumption")}
         self.rows = {name: {key: rest for key, *rest in results.rows(name)} for name in RELATIONS}
         self.loops = defaultdict(set)
         for header, block in results.rows("loop_contains"):
@@ -43,7 +45,7 @@ class Claims:
         self.tested = {name: set() for name in RELATIONS}
         self.contradicted = {}
         self.wrapped = set()
-        """The accesses at which a 32-bit index wrapped between two lanes, which `lane_stride` leaves out."""
+        """The accesses at which a 32-bit index wrapped between two lanes, as `stride_assumption` allows."""
 
     def run(self, kernel, launch):
         """Nothing counts from the first undefined behaviour on."""
@@ -140,7 +142,7 @@ class _Watched(Group):
         (stride,) = self._claims.rows["lane_stride"][instruction]
         active, addresses = mask & (pointer.taints()[:, 0] == 0), pointer.bits[:, 0]
         steps = signed(wrap(np.diff(addresses), bits), bits)[self._follows & active[1:] & active[:-1]]
-        is_wrap = (steps != stride) & ((steps - stride) % 2**32 == 0)
+        is_wrap = (steps != stride) & ((steps - stride) % 2**32 == 0) & (instruction in self._claims.assumed)
         if is_wrap.any():
             self._claims.wrapped.add(instruction)
         self._judge("lane_stride", instruction, steps, (steps == stride) | is_wrap)

@@ -47,10 +47,11 @@ _MOST_BLOCKS_KEPT = 32
 _kept_flow = lru_cache(maxsize=1024)(_Flow)
 
 
-def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> None:
+def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> IRError | None:
+    """Gives the refusal of a function whose loops nest past the limit."""
     blocks, functions = numbering.blocks, numbering.functions
     if not blocks:  # The kernels of a binary have none.
-        return
+        return None
     sizes = column(len(function.blocks) for function in functions)
     entries = starts_of(sizes)
     out.columns("block_function", blocks.all(), np.repeat(functions.all(), sizes))
@@ -67,10 +68,6 @@ def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> N
         (_kept_flow(graph) if len(graph) <= _MOST_BLOCKS_KEPT else flow_of(graph), base)
         for graph, base in zip(_graphs(numbering), entries.tolist(), strict=True)
     ]
-    for function, (flow, _) in zip(functions, flows, strict=True):
-        if len(flow.graph) > MAX_LOOP_DEPTH and nests_deeper(flow.graph, flow.order, MAX_LOOP_DEPTH):
-            cause = f"function {function.name}: its loops nest deeper than the limit of {MAX_LOOP_DEPTH:,}"
-            raise IRError.at(path, None, cause)
 
     def export(add: Callable[[_Flow, int, Rows], None]) -> None:
         rows: Rows = defaultdict(list)
@@ -97,6 +94,11 @@ def export_control_flow(numbering: Numbering, out: TableBuilder, path: str) -> N
     out.defer(["returning_ipdom"], export_returning)
     # Regions grow with the square of the nesting depth, and few rules ask for them.
     out.defer(["region", "region_parent", "region_contains"], export_regions)
+    for function, (flow, _) in zip(functions, flows, strict=True):
+        if len(flow.graph) > MAX_LOOP_DEPTH and nests_deeper(flow.graph, flow.order, MAX_LOOP_DEPTH):
+            cause = f"function {function.name}: its loops nest deeper than the limit of {MAX_LOOP_DEPTH:,}"
+            return IRError.at(path, None, cause)
+    return None
 
 
 def _graphs(numbering: Numbering) -> Iterator[tuple[tuple[int, ...], ...]]:

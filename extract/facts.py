@@ -14,6 +14,7 @@ from warplog.extract.instructions import export_instructions, export_operations
 from warplog.extract.numbering import Numbering
 from warplog.extract.tables import TableBuilder
 from warplog.extract.values import export_registers, export_types, export_values
+from warplog.ir.errors import IRError
 from warplog.ir.formats import FORMATS
 from warplog.ir.listing import up_to
 from warplog.ir.model import Function
@@ -26,19 +27,25 @@ class Facts:
     """Every input relation of the shipped rules. Those that can be costly are built when they are first read."""
     numbering: Numbering
     """Leads from the numbers in the tables back to the model."""
+    too_deep: IRError | None = None
+    """To be raised before `loop_contains` is evaluated."""
 
 
-def extract(module: Module, functions: Iterable[Function] | None = None, *, defer_text: bool = False) -> Facts:
+def extract(
+    module: Module, functions: Iterable[Function] | None = None, *, defer_text: bool = False, any_depth: bool = False
+) -> Facts:
     """With `functions`, the module is taken to define those alone.
 
     `defer_text` saves time where names and text may never be read, but keeps the model alive until they are.
+    With `any_depth`, loops that nest past the limit are the caller's to refuse.
     """
     assert functions is None or not module.listing
     numbering = Numbering(module.functions if functions is None else functions, module.listing)
     out = TableBuilder()
     out.rows("module_format", [(module.format,)])
     out.rows("format_property", ((name,) for name in FORMATS[module.format].properties))
-    export_control_flow(numbering, out, module.path)
+    if (too_deep := export_control_flow(numbering, out, module.path)) and not any_depth:
+        raise too_deep
     for export in (
         _export_functions,
         export_instructions,
@@ -57,7 +64,7 @@ def extract(module: Module, functions: Iterable[Function] | None = None, *, defe
         _export_origins(numbering, out)
     for name, rows in module.notes.items():
         out.rows(name, _numbered(rows, numbering))
-    return Facts(out, numbering)
+    return Facts(out, numbering, too_deep)
 
 
 def _export_names(numbering: Numbering, out: TableBuilder) -> None:

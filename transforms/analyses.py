@@ -67,7 +67,7 @@ class Analyses:
         for kept in self._kept:
             if list(kept.versions.values()) == list(versions.values()):
                 return kept.results
-        results = Results(self._program, extract(self._module, versions, defer_text=True))
+        results = Results(self._program, extract(self._module, versions, defer_text=True, any_depth=True))
         if self._max_registers is not None:
             results = results.given(remat_limit=[(self._max_registers,)])
         self._kept.append(_Analysis(versions, results))

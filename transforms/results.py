@@ -27,13 +27,15 @@ Reading = Generator[Question, None, T]
 
 def fetch(relations: Sequence[str], *analyses: Results) -> Reading[None]:
     if lacking := [each for each in analyses if not all(map(each.has, relations))]:
+        for each in lacking:
+            each.require_depth(relations)
         yield Question(tuple(relations), lacking)
 
 
 class Results:
     def __init__(self, program: Program, facts: Facts) -> None:
         self._program, self._numbering = program, facts.numbering
-        self.facts = facts.tables
+        self.facts, self._too_deep = facts.tables, facts.too_deep
         self.size = len(facts.numbering.instructions.items)
         self._rows: dict[str, list[Row]] = {}
 
@@ -52,7 +54,13 @@ class Results:
                     for at, column in enumerate(self._program.relation(name, base=True).columns)
                 }
             )
-        return Results(self._program, Facts(ChainMap(tables, cast(dict[str, pa.Table], self.facts)), self._numbering))
+        together = ChainMap(tables, cast(dict[str, pa.Table], self.facts))
+        return Results(self._program, Facts(together, self._numbering, self._too_deep))
+
+    def require_depth(self, relations: Sequence[str]) -> None:
+        """The rules for structure take loops of any depth, so `structurize` has no such limit."""
+        if self._too_deep and any(each.id == "loop_contains" for each in self._program.behind(relations)):
+            raise self._too_deep
 
     def add(self, relation: str, table: pa.Table) -> None:
         if not table.num_columns or not table.num_rows:

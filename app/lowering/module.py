@@ -63,6 +63,8 @@ def lower_each(
             try:
                 context = Context(_read(os.fspath(path), reading), program, max_registers)
                 problems = attach_meter(context, reading.measure) if names or reading.measure else []
+                if context.meter or names != ["structurize"]:  # Before anything is compiled or edited.
+                    context.analyses.now().require_depth(["loop_contains"])
                 tables = Tables(context, has_advice="remat" in names)
                 outcomes[number] = Lowered(tables, driver, [*warnings, *problems], reading.target)
                 # Pressure is estimated along with the passes where they share that work.

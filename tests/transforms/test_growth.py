@@ -9,6 +9,7 @@ from tests.support.generator_bare import llvm_function
 from tests.support.generator_graphs import random_graph
 from tests.support.generator_runs import context_for
 from tests.support.passes import rows_of
+from warplog.extract import extract
 from warplog.ir import IRError
 from warplog.ir.graph import control_flow, depth_first
 from warplog.ir.loops import nests_deeper
@@ -35,11 +36,14 @@ def test_too_many_that_take_turns_keep_their_markers_for_the_back_end():
     assert slots(257, in_turn=True) == []
 
 
-def test_loops_past_the_limit_are_refused():
+def test_loops_past_the_limit_are_refused_by_all_that_lists_their_blocks():
     depth = 1201
     graph = [[k + 1] for k in range(depth + 1)] + [[depth - k, depth + k + 2] for k in range(depth)] + [[]]
-    with pytest.raises(IRError, match="function f: its loops nest deeper than the limit of 1,200"):
-        context_for(llvm_function("f", graph)).analyses.now()
+    context = context_for(llvm_function("f", graph))
+    for attempt in (lambda: extract(context.module), lambda: rows_of(context, "function_pressure")):
+        with pytest.raises(IRError, match="function f: its loops nest deeper than the limit of 1,200"):
+            attempt()
+    assert not rows_of(context, "unstructured")
 
 
 def test_the_depth_that_is_held_to_the_limit_is_that_of_the_rules():

@@ -237,7 +237,7 @@ class Select:
             failure = f"min({failure}) OVER ({partition}{order})"
             conditions.append(f"{self._value(running.outer)} {plan.MIRRORED[running.operator]} {alias}.{position}")
             how, keys = "ASOF " + how, [*keys, position]
-        if aggregate.kind != "number" or aggregate.function == "sum":
+        if aggregate.kind != "number" or aggregate.function == "sum" or (running and is_total):  # Not yet a word.
             value = self._expressions.word(value, aggregate.kind)
         failures = [failure] if failure_column else []
         if self._expressions.checks and (aggregate.function, aggregate.kind) == ("sum", "number"):

@@ -5,7 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.engine.support import outcome, table
+from tests.engine.support import decline_arrays, outcome, program, table
+from warplog.engine import Session
 from warplog.engine.embedded.arrays import rows
 from warplog.engine.embedded.arrays.sources import index_of
 from warplog.engine.embedded.database import Database
@@ -61,3 +62,15 @@ def test_only_what_is_large_needs_a_statement(rule, expected, needs_sql, monkeyp
     facts = {"e": table((1, 2), (2, 3), (2, 4))}
     assert outcome(f".decl e, out(x: number, y: number) .input e {rule}", facts=facts) == expected
     assert bool(statements) == needs_sql
+
+
+def test_a_running_count_from_sql_can_be_joined_as_an_array():
+    """DuckDB sums into 128 bits, which numpy would get as floats."""
+    text = """.decl n(x: number) n(3). n(5). n(9).
+    .decl rank(x: number, r: number) rank(x, r) :- n(x), r = count : { n(y), y < x }.
+    .decl out(x: number, y: number) out(x, y) :- rank(x, r), rank(y, r + 1)."""
+    with Session(program(text), {}, engine="embedded") as session:
+        with pytest.MonkeyPatch.context() as patch:
+            decline_arrays(patch.setattr)
+            session.tables(["rank"])
+        assert sorted(tuple(row.values()) for row in session.tables(["out"])["out"].to_pylist()) == [(3, 5), (5, 9)]

@@ -13,5 +13,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder) / "report.html"
         # The corpus has machine IR for a target that warplog refuses, so the status is 1.
-        cost = measure([*WARPLOG, "report", sys.argv[1], "-o", page], one_core=False, check=False)
+        cost = measure([*WARPLOG, "report", sys.argv[1], "-o", page], one_core=False, check=False, errors="/dev/stderr")
         print(f"{page.stat().st_size / 1e6:.1f} MB, in {cost.cpu:.0f} s of CPU and {cost.megabytes:.0f} MB")
